@@ -1,0 +1,140 @@
+//! Which squares a piece attacks, by table look-up.
+//!
+//! Sliders use magic bitboards: multiplying the blockers by a lucky number gathers them into an
+//! index. The build script fills that table from `rays.rs` and `magics.rs`.
+
+use super::{Bitboard, Color, Piece, Role, Square};
+
+struct Magic {
+    mask: u64,
+    factor: u64,
+    offset: u32,
+    shift: u32,
+}
+
+include!(concat!(env!("OUT_DIR"), "/sliders.rs"));
+
+impl Magic {
+    #[inline(always)]
+    fn attacks(&self, occupied: Bitboard) -> Bitboard {
+        let hash = (occupied.0 & self.mask).wrapping_mul(self.factor).wrapping_shr(self.shift);
+        Bitboard(SLIDER_ATTACKS[(self.offset as usize + hash as usize) % SLIDER_ATTACKS.len()])
+    }
+}
+
+#[inline(always)]
+pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
+    ROOKS[square.index()].attacks(occupied)
+}
+
+#[inline(always)]
+pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
+    BISHOPS[square.index()].attacks(occupied)
+}
+
+#[inline(always)]
+pub fn knight(square: Square) -> Bitboard {
+    Bitboard(GEOMETRY.knight[square.index()])
+}
+
+#[inline(always)]
+pub fn king(square: Square) -> Bitboard {
+    Bitboard(GEOMETRY.king[square.index()])
+}
+
+/// The squares attacked by a whole set of pawns.
+#[inline(always)]
+pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
+    let ahead = (pawns & !Bitboard::rank(color.rank(7))).advance(color);
+    ahead.west() | ahead.east()
+}
+
+#[inline(always)]
+pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
+    match piece.role() {
+        Role::Pawn => pawns(piece.color(), square.bit()),
+        Role::Knight => knight(square),
+        Role::Bishop => bishop(square, occupied),
+        Role::Rook => rook(square, occupied),
+        Role::Queen => bishop(square, occupied) | rook(square, occupied),
+        Role::King => king(square),
+    }
+}
+
+/// A rook's reach on an empty board.
+#[inline(always)]
+pub fn straight_rays(square: Square) -> Bitboard {
+    Bitboard(GEOMETRY.straight[square.index()])
+}
+
+/// A bishop's reach on an empty board.
+#[inline(always)]
+pub fn diagonal_rays(square: Square) -> Bitboard {
+    Bitboard(GEOMETRY.diagonal[square.index()])
+}
+
+/// The squares strictly between two that share a line; otherwise none.
+#[inline(always)]
+pub fn between(a: Square, b: Square) -> Bitboard {
+    Bitboard(GEOMETRY.between[a.index()][b.index()])
+}
+
+/// The ray that leaves `origin` through `through` and runs to the edge; none if they share no line.
+#[inline(always)]
+pub fn ray(origin: Square, through: Square) -> Bitboard {
+    Bitboard(GEOMETRY.ray[origin.index()][through.index()])
+}
+
+struct Geometry {
+    knight: [u64; 64],
+    king: [u64; 64],
+    straight: [u64; 64],
+    diagonal: [u64; 64],
+    between: [[u64; 64]; 64],
+    ray: [[u64; 64]; 64],
+}
+
+static GEOMETRY: Geometry = {
+    let mut tables = Geometry {
+        knight: [0; 64],
+        king: [0; 64],
+        straight: [0; 64],
+        diagonal: [0; 64],
+        between: [[0; 64]; 64],
+        ray: [[0; 64]; 64],
+    };
+    let mut pair = 0;
+    while pair < 64 * 64 {
+        tables.relate(pair / 64, pair % 64);
+        pair += 1;
+    }
+    tables
+};
+
+impl Geometry {
+    /// Enters in every table how square `to` lies as seen from square `from`.
+    const fn relate(&mut self, from: usize, to: usize) {
+        let (files, ranks) = (to as i32 % 8 - from as i32 % 8, to as i32 / 8 - from as i32 / 8);
+        match files * files + ranks * ranks {
+            0 => return,
+            1 | 2 => self.king[from] |= 1 << to,
+            5 => self.knight[from] |= 1 << to,
+            _ => {}
+        }
+        if files == 0 || ranks == 0 {
+            self.straight[from] |= 1 << to;
+        } else if files.abs() == ranks.abs() {
+            self.diagonal[from] |= 1 << to;
+        } else {
+            return;
+        }
+        let (mut file, mut rank) = (from as i32 % 8 + files.signum(), from as i32 / 8 + ranks.signum());
+        while file >= 0 && file < 8 && rank >= 0 && rank < 8 {
+            if (rank * 8 + file) as usize == to {
+                self.between[from][to] = self.ray[from][to];
+            }
+            self.ray[from][to] |= 1 << (rank * 8 + file);
+            (file, rank) = (file + files.signum(), rank + ranks.signum());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Forsyth-Edwards Notation, with the X-FEN and Shredder forms of the castling field.
+
+use super::{Bitboard, Color, Impossible, Piece, Position, Role, Setup, Square, Variant};
+use crate::text::excerpt;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FenError {
+    #[error("the FEN has no {0}")]
+    Missing(&'static str),
+    #[error("the board has {0} ranks instead of 8")]
+    RankCount(usize),
+    #[error("rank {0} has {1} squares instead of 8")]
+    RankLength(u8, usize),
+    #[error("'{1}' is not a valid {0}")]
+    Field(&'static str, String),
+    #[error("unexpected '{0}' after the FEN")]
+    Trailing(String),
+    #[error(transparent)]
+    Impossible(#[from] Impossible),
+}
+
+fn bad(field: &'static str, text: &str) -> FenError {
+    FenError::Field(field, excerpt(text))
+}
+
+impl Position {
+    /// Reads a FEN. The fields after the side to move may be missing.
+    pub fn from_fen(fen: &str, variant: Variant) -> Result<Self, FenError> {
+        let mut fields = fen.split_whitespace();
+        let mut setup = Setup::EMPTY;
+        read_board(fields.next().ok_or(FenError::Missing("board"))?, &mut setup)?;
+        setup.side = match fields.next().ok_or(FenError::Missing("side to move"))? {
+            "w" | "W" => Color::White,
+            "b" | "B" => Color::Black,
+            other => return Err(bad("side to move", other)),
+        };
+        if let Some(text) = fields.next().filter(|&text| text != "-") {
+            for letter in text.chars() {
+                let rook = castling_rook(letter, &setup, variant).ok_or_else(|| bad("castling field", text))?;
+                setup.castling_rooks |= rook;
+            }
+        }
+        if let Some(text) = fields.next().filter(|&text| text != "-") {
+            setup.en_passant = Some(text.parse().map_err(|()| bad("en passant square", text))?);
+        }
+        if let Some(text) = fields.next() {
+            setup.halfmove = read_counter("halfmove clock", text)?.try_into().unwrap_or(u8::MAX);
+        }
+        if let Some(text) = fields.next() {
+            setup.fullmove = read_counter("move number", text)?.try_into().unwrap_or(u16::MAX);
+        }
+        match fields.next() {
+            Some(extra) => Err(FenError::Trailing(excerpt(extra))),
+            None => Ok(setup.validate()?),
+        }
+    }
+
+    /// Writes all six fields. Castling is `KQkq` if standard chess can express it, else Shredder's files.
+    pub fn to_fen(&self) -> String {
+        let ranks: Vec<String> = (0..8).rev().map(|rank| self.rank_text(rank)).collect();
+        let side = ["w", "b"][self.side().index()];
+        let en_passant = self.en_passant().map_or("-".into(), |square| square.to_string());
+        let (board, castling) = (ranks.join("/"), self.castling_text());
+        format!("{board} {side} {castling} {en_passant} {} {}", self.halfmove(), self.fullmove())
+    }
+
+    /// Chess960 if a castling right here does not exist in standard chess.
+    pub fn variant(&self) -> Variant {
+        Variant::chess960_if(Color::ALL.into_iter().any(|color| {
+            let rooks = self.castling_rooks() & self.color(color);
+            rooks.into_iter().any(|rook| self.king(color).file() != 4 || !matches!(rook.file(), 0 | 7))
+        }))
+    }
+
+    fn rank_text(&self, rank: u8) -> String {
+        let squares = (0..8).map(|file| self.piece_at(Square::at(file, rank)).map_or('1', Piece::letter));
+        (2..=8).rev().fold(squares.collect(), |text: String, run| text.replace(&"1".repeat(run), &run.to_string()))
+    }
+
+    fn castling_text(&self) -> String {
+        let mut text = String::new();
+        for color in Color::ALL {
+            let rooks: Vec<Square> = (self.castling_rooks() & self.color(color)).into_iter().collect();
+            for rook in rooks.into_iter().rev() {
+                let letter = match self.variant() {
+                    Variant::Chess960 => rook.file_letter(),
+                    Variant::Standard if rook.file() == 7 => 'k',
+                    Variant::Standard => 'q',
+                };
+                text.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
+            }
+        }
+        if text.is_empty() { "-".into() } else { text }
+    }
+}
+
+fn read_board(text: &str, setup: &mut Setup) -> Result<(), FenError> {
+    let count = text.split('/').count();
+    if count != 8 {
+        return Err(FenError::RankCount(count));
+    }
+    for (row, rank) in text.split('/').zip((0..8).rev()) {
+        let mut file = 0;
+        for letter in row.chars() {
+            if let Some(gap @ 1..) = letter.to_digit(10) {
+                file += gap as usize;
+                continue;
+            }
+            let piece = Piece::ALL.into_iter().find(|piece| piece.letter() == letter);
+            let piece = piece.ok_or_else(|| bad("piece on the board", &letter.to_string()))?;
+            if file < 8 {
+                setup.board[Square::at(file as u8, rank).index()] = Some(piece);
+            }
+            file += 1;
+        }
+        if file != 8 {
+            return Err(FenError::RankLength(rank + 1, file));
+        }
+    }
+    Ok(())
+}
+
+/// The rook that a castling letter names, which may be missing; `None` for a letter with no meaning.
+fn castling_rook(letter: char, setup: &Setup, variant: Variant) -> Option<Bitboard> {
+    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+    let on_file = |file: u8| Square::at(file, color.rank(0));
+    let king = setup.pieces(color, Role::King).into_iter().next().unwrap_or(on_file(4));
+    let mut rooks = (setup.pieces(color, Role::Rook) & Bitboard::rank(color.rank(0))).into_iter();
+    let rook = match (letter.to_ascii_lowercase(), variant) {
+        (file @ 'a'..='h', _) => Some(on_file(file as u8 - b'a')),
+        ('k', Variant::Standard) => (king == on_file(4)).then(|| on_file(7)),
+        ('q', Variant::Standard) => (king == on_file(4)).then(|| on_file(0)),
+        ('k', Variant::Chess960) => rooks.last().filter(|&rook| rook > king),
+        ('q', Variant::Chess960) => rooks.next().filter(|&rook| rook < king),
+        _ => return None,
+    };
+    Some(rook.map_or(Bitboard::EMPTY, Square::bit))
+}
+
+fn read_counter(name: &'static str, text: &str) -> Result<u64, FenError> {
+    if text == "-" { Ok(0) } else { text.parse().map_err(|_| bad(name, text)) }
+}

@@ -1,0 +1,163 @@
+//! The arbiter: a game's moves, and the rules that end it.
+
+use std::fmt;
+
+use super::{Bitboard, Color, Move, Position, Role};
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Checkmate,
+    Stalemate,
+    Repetition,
+    FiftyMoves,
+    InsufficientMaterial,
+    Agreement,
+    Resignation,
+    Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub winner: Option<Color>,
+    pub ending: Ending,
+}
+
+/// The result as PGN writes it.
+pub fn result_text(winner: Option<Color>) -> &'static str {
+    match winner {
+        Some(Color::White) => "1-0",
+        Some(Color::Black) => "0-1",
+        None => "1/2-1/2",
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Checkmate => "checkmate",
+            Self::Stalemate => "stalemate",
+            Self::Repetition => "threefold repetition",
+            Self::FiftyMoves => "fifty moves",
+            Self::InsufficientMaterial => "insufficient material",
+            Self::Agreement => "agreement",
+            Self::Resignation => "resignation",
+            Self::Time => "time",
+        })
+    }
+}
+
+impl Position {
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && self.count_moves() == 0
+    }
+
+    /// Fifty moves without a capture or a pawn move draw, unless the last of them mates.
+    #[inline(always)]
+    pub(crate) fn is_fifty_move_draw(&self) -> bool {
+        self.halfmove() >= 100 && !self.is_checkmate()
+    }
+
+    /// No series of moves can mate: there is one knight at most, or only bishops of one colour.
+    #[inline(always)]
+    pub fn is_dead(&self) -> bool {
+        if (self.role(Role::Pawn) | self.straight_sliders()).any() {
+            return false;
+        }
+        let (knights, bishops) = (self.role(Role::Knight), self.role(Role::Bishop));
+        let one_color = (bishops & Bitboard::LIGHT).is_empty() || (bishops & !Bitboard::LIGHT).is_empty();
+        !(knights | bishops).several() || (knights.is_empty() && one_color)
+    }
+}
+
+/// A starting position and the legal moves played from it.
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// The start, then the position after each move.
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+    /// An end that the players or the clock brought about, rather than the board.
+    declared: Option<Outcome>,
+}
+
+impl Game {
+    pub fn new(start: Position) -> Self {
+        Self { positions: vec![start], moves: Vec::new(), declared: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.positions[self.moves.len()]
+    }
+
+    /// The start, then the position after each move.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Plays a legal move. It may follow a draw that nobody claimed, as in games that GUIs send.
+    pub fn play(&mut self, mv: Move) {
+        self.positions.push(self.position().play(mv));
+        self.moves.push(mv);
+    }
+
+    /// Takes back the last move, and any declared end with it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let mv = self.moves.pop()?;
+        self.positions.pop();
+        self.declared = None;
+        Some(mv)
+    }
+
+    pub fn resign(&mut self, loser: Color) {
+        self.declare(Some(!loser), Ending::Resignation);
+    }
+
+    pub fn agree_draw(&mut self) {
+        self.declare(None, Ending::Agreement);
+    }
+
+    /// `color` has run out of time, which loses unless the opponent has only a king.
+    pub fn flag(&mut self, color: Color) {
+        self.declare(self.position().color(!color).several().then_some(!color), Ending::Time);
+    }
+
+    fn declare(&mut self, winner: Option<Color>, ending: Ending) {
+        if self.outcome().is_none() {
+            self.declared = Some(Outcome { winner, ending });
+        }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = self.position();
+        let ending = if position.is_checkmate() {
+            return Some(Outcome { winner: Some(!position.side()), ending: Ending::Checkmate });
+        } else if position.count_moves() == 0 {
+            Ending::Stalemate
+        } else if position.is_fifty_move_draw() {
+            Ending::FiftyMoves
+        } else if self.repeatable().iter().filter(|earlier| earlier.key() == position.key()).count() >= 3 {
+            Ending::Repetition
+        } else if position.is_dead() {
+            Ending::InsufficientMaterial
+        } else {
+            return self.declared;
+        };
+        Some(Outcome { winner: None, ending })
+    }
+
+    /// The positions since the last capture or pawn move, the current one last.
+    pub(crate) fn repeatable(&self) -> &[Position] {
+        &self.positions[self.moves.len().saturating_sub(self.position().halfmove().into())..]
+    }
+
+    /// The same game without the moves that can no longer affect its outcome.
+    pub(crate) fn recent(&self) -> Self {
+        let positions = self.repeatable().to_vec();
+        let moves = self.moves[self.positions.len() - positions.len()..].to_vec();
+        Self { positions, moves, declared: None }
+    }
+}

@@ -1,0 +1,389 @@
+//! A legal position, and how a move changes it.
+
+use super::{Bitboard, Color, Move, Piece, Role, Square, attacks, zobrist};
+
+/// A position is small enough to copy, so a move makes a new one and nothing is ever unmade.
+/// It comes only from `Setup::validate` or from a legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Position {
+    by_role: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+    board: [Option<Piece>; 64],
+    key: u64,
+    /// Keys of White's pieces, of Black's pieces, and of all pawns.
+    partial_keys: [u64; 3],
+    checkers: Bitboard,
+    pinned: Bitboard,
+    threats: Bitboard,
+    /// The files of the rooks that may still castle, for each side.
+    castling_files: [u8; 2],
+    fullmove: u16,
+    halfmove: u8,
+    side: Color,
+    /// Kept only if the capture is legal, or equal positions would get different keys.
+    en_passant: Option<Square>,
+}
+
+/// The pieces that a move lifts and puts down: all that an incremental evaluation needs to know.
+#[derive(Clone, Copy, Debug)]
+pub struct Changes {
+    pub lifted: (Piece, Square),
+    pub placed: (Piece, Square),
+    /// A captured piece, or the rook that castles.
+    pub also_lifted: Option<(Piece, Square)>,
+    /// The rook that castles.
+    pub also_placed: Option<(Piece, Square)>,
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn side(&self) -> Color {
+        self.side
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    #[inline(always)]
+    pub fn color(&self, color: Color) -> Bitboard {
+        self.by_color[color.index()]
+    }
+
+    #[inline(always)]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.by_role[role.index()]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.color(color) & self.role(role)
+    }
+
+    #[inline(always)]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.board[square.index()]
+    }
+
+    /// Every piece with its square, from a1 to h8.
+    pub fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.occupied().into_iter().filter_map(|square| Some((self.piece_at(square)?, square)))
+    }
+
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Square {
+        self.pieces(color, Role::King).first()
+    }
+
+    #[inline(always)]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.role(Role::Bishop) | self.role(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn straight_sliders(&self) -> Bitboard {
+        self.role(Role::Rook) | self.role(Role::Queen)
+    }
+
+    /// Equal for positions that the repetition rule counts as equal.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    pub(crate) fn pawn_key(&self) -> u64 {
+        self.partial_keys[2]
+    }
+
+    /// A key of one side's pieces other than pawns.
+    #[inline(always)]
+    pub(crate) fn piece_key(&self, color: Color) -> u64 {
+        self.partial_keys[color.index()]
+    }
+
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    #[inline(always)]
+    pub(crate) fn checkers(&self) -> Bitboard {
+        self.checkers
+    }
+
+    /// The pieces of the side to move that shield their king from a slider.
+    #[inline(always)]
+    pub(crate) fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
+    /// The squares that the opponent attacks, looking through the king of the side to move.
+    #[inline(always)]
+    pub(crate) fn threats(&self) -> Bitboard {
+        self.threats
+    }
+
+    /// The rooks that have kept their right to castle.
+    #[inline(always)]
+    pub(crate) fn castling_rooks(&self) -> Bitboard {
+        Bitboard(u64::from(self.castling_files[0]) | u64::from(self.castling_files[1]) << 56)
+    }
+
+    #[inline(always)]
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// Plies since the last capture or pawn move; the count stops at 255.
+    #[inline(always)]
+    pub fn halfmove(&self) -> u8 {
+        self.halfmove
+    }
+
+    pub fn fullmove(&self) -> u16 {
+        self.fullmove
+    }
+
+    /// The piece that a legal move moves.
+    #[inline(always)]
+    pub(crate) fn mover(&self, mv: Move) -> Piece {
+        debug_assert!(self.piece_at(mv.from()).is_some());
+        self.piece_at(mv.from()).unwrap_or(Piece::WhitePawn)
+    }
+
+    /// What a legal move captures.
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        if mv.is_en_passant() {
+            Some(Role::Pawn)
+        } else if mv.is_castling() {
+            None
+        } else {
+            self.piece_at(mv.to()).map(Piece::role)
+        }
+    }
+
+    /// Captures and promotions to a queen are noisy; all other moves are quiet.
+    #[inline(always)]
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.color(!self.side).has(mv.to()) || mv.is_en_passant() || mv.promotion() == Some(Role::Queen)
+    }
+
+    /// The pieces of both sides that attack `square` if only `occupied` blocks the way.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        (attacks::pawns(Color::White, square.bit()) & self.pieces(Color::Black, Role::Pawn))
+            | (attacks::pawns(Color::Black, square.bit()) & self.pieces(Color::White, Role::Pawn))
+            | (attacks::knight(square) & self.role(Role::Knight))
+            | (attacks::king(square) & self.role(Role::King))
+            | (attacks::bishop(square, occupied) & self.diagonal_sliders())
+            | (attacks::rook(square, occupied) & self.straight_sliders())
+    }
+
+    /// What a legal move does to the board.
+    #[inline(always)]
+    pub fn changes(&self, mv: Move) -> Changes {
+        let (piece, to) = (self.mover(mv), mv.to());
+        let mut changes = Changes {
+            lifted: (piece, mv.from()),
+            placed: (piece, to),
+            also_lifted: self.piece_at(to).map(|victim| (victim, to)),
+            also_placed: None,
+        };
+        if mv.is_plain() {
+            return changes;
+        }
+        if let Some(role) = mv.promotion() {
+            changes.placed.0 = Piece::new(self.side, role);
+        } else if mv.is_castling() {
+            let (king_to, rook_to) = mv.castled_squares();
+            changes.placed.1 = king_to;
+            changes.also_placed = Some((Piece::new(self.side, Role::Rook), rook_to));
+        } else {
+            changes.also_lifted = Some((Piece::new(!self.side, Role::Pawn), to.offset(-self.side.forward())));
+        }
+        changes
+    }
+
+    /// The position after a legal move.
+    #[inline(always)]
+    #[must_use]
+    pub fn play(&self, mv: Move) -> Self {
+        debug_assert!(self.is_legal(mv));
+        let changes = self.changes(mv);
+        let mut next = *self;
+        next.halfmove = self.halfmove.saturating_add(1);
+        next.fullmove = self.fullmove.saturating_add(self.side as u16);
+
+        next.lift(changes.lifted);
+        if let Some(victim) = changes.also_lifted {
+            next.lift(victim);
+            match changes.also_placed {
+                Some(rook) => next.place(rook),
+                None => next.halfmove = 0,
+            }
+        }
+        next.place(changes.placed);
+        next.revoke_castling(changes.lifted.0, mv);
+        next.switch_sides();
+
+        if changes.lifted.0.role() == Role::Pawn {
+            next.halfmove = 0;
+            if mv.from().index() ^ mv.to().index() == 16 {
+                next.offer_en_passant(mv.from().offset(self.side.forward()));
+            }
+        }
+        next.survey();
+        next
+    }
+
+    /// The position with the other side to move. Not for use in check.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn pass(&self) -> Self {
+        debug_assert!(!self.in_check());
+        let mut next = *self;
+        next.switch_sides();
+        next.survey();
+        next
+    }
+
+    /// The key after most moves, known early enough to prefetch the hash table's entry.
+    #[inline(always)]
+    pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.mover(mv);
+        let victim = self.piece_at(mv.to()).map_or(0, |victim| zobrist::piece(victim, mv.to()));
+        self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to()) ^ victim
+    }
+
+    /// Builds a position that `Setup::validate` has checked, or is about to.
+    pub(super) fn assemble(setup: &super::Setup) -> Self {
+        let mut position = Self {
+            by_role: [Bitboard::EMPTY; 6],
+            by_color: [Bitboard::EMPTY; 2],
+            board: [None; 64],
+            key: if setup.side == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 },
+            partial_keys: [0; 3],
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            threats: Bitboard::EMPTY,
+            castling_files: [0; 2],
+            fullmove: setup.fullmove.max(1),
+            halfmove: setup.halfmove,
+            side: setup.side,
+            en_passant: None,
+        };
+        setup.men().for_each(|man| position.place(man));
+        position.set_castling_rooks(setup.castling_rooks);
+        if let Some(square) = setup.en_passant {
+            position.offer_en_passant(square);
+        }
+        position.survey();
+        position
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, (piece, square): (Piece, Square)) {
+        self.board[square.index()] = None;
+        self.toggle(piece, square);
+    }
+
+    #[inline(always)]
+    fn place(&mut self, (piece, square): (Piece, Square)) {
+        self.board[square.index()] = Some(piece);
+        self.toggle(piece, square);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        self.by_role[piece.role().index()] ^= square.bit();
+        self.by_color[piece.color().index()] ^= square.bit();
+        let key = zobrist::piece(piece, square);
+        self.key ^= key;
+        self.partial_keys[if piece.role() == Role::Pawn { 2 } else { piece.color().index() }] ^= key;
+    }
+
+    #[inline(always)]
+    fn revoke_castling(&mut self, mover: Piece, mv: Move) {
+        let mut touched = mv.from().bit() | mv.to().bit();
+        if mover.role() == Role::King {
+            touched |= Bitboard::rank(self.side.rank(0));
+        }
+        if (self.castling_rooks() & touched).any() {
+            self.set_castling_rooks(self.castling_rooks() & !touched);
+        }
+    }
+
+    #[inline(always)]
+    fn set_castling_rooks(&mut self, rooks: Bitboard) {
+        self.key ^= zobrist::castling(self.castling_rooks() ^ rooks);
+        self.castling_files = [rooks.0 as u8, (rooks.0 >> 56) as u8];
+    }
+
+    #[inline(always)]
+    fn switch_sides(&mut self) {
+        self.side = !self.side;
+        self.key ^= zobrist::BLACK_TO_MOVE;
+        if let Some(square) = self.en_passant.take() {
+            self.key ^= zobrist::en_passant(square);
+        }
+    }
+
+    #[inline(always)]
+    fn offer_en_passant(&mut self, square: Square) {
+        if self.en_passant_capturers(square).any() {
+            self.en_passant = Some(square);
+            self.key ^= zobrist::en_passant(square);
+        }
+    }
+
+    /// The pawns that can capture en passant on `target` without leaving their king attacked.
+    #[inline(always)]
+    pub(super) fn en_passant_capturers(&self, target: Square) -> Bitboard {
+        let us = self.side;
+        let victim = target.offset(-us.forward()).bit();
+        let mut capturers = attacks::pawns(!us, target.bit()) & self.pieces(us, Role::Pawn);
+        for from in capturers {
+            let occupied = self.occupied() ^ from.bit() ^ target.bit() ^ victim;
+            if (self.attackers(self.king(us), occupied) & self.color(!us) & !victim).any() {
+                capturers ^= from.bit();
+            }
+        }
+        capturers
+    }
+
+    /// Finds the checks, pins and attacked squares, which make legal move generation cheap.
+    #[inline(always)]
+    fn survey(&mut self) {
+        let (us, enemies, king) = (self.side, self.color(!self.side), self.king(self.side));
+        let (diagonal, straight) = (self.diagonal_sliders() & enemies, self.straight_sliders() & enemies);
+        let (pawns, knights) = (self.role(Role::Pawn) & enemies, self.role(Role::Knight) & enemies);
+        let occupied = self.occupied() ^ king.bit();
+
+        let mut checkers = (attacks::pawns(us, king.bit()) & pawns) | (attacks::knight(king) & knights);
+        let mut pinned = Bitboard::EMPTY;
+        for slider in (attacks::diagonal_rays(king) & diagonal) | (attacks::straight_rays(king) & straight) {
+            let blockers = attacks::between(king, slider) & occupied;
+            if blockers.is_empty() {
+                checkers |= slider.bit();
+            } else if !blockers.several() {
+                pinned |= blockers;
+            }
+        }
+
+        let mut threats = attacks::pawns(!us, pawns) | attacks::king(self.king(!us));
+        for square in knights {
+            threats |= attacks::knight(square);
+        }
+        for square in diagonal {
+            threats |= attacks::bishop(square, occupied);
+        }
+        for square in straight {
+            threats |= attacks::rook(square, occupied);
+        }
+        (self.checkers, self.pinned, self.threats) = (checkers, pinned & !enemies, threats);
+    }
+}

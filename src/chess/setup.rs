@@ -1,0 +1,135 @@
+//! A board as someone describes it, and the checks that turn it into a `Position`.
+
+use super::{Bitboard, Color, Piece, Position, Role, Square};
+
+/// Any arrangement of pieces, possible or not.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub board: [Option<Piece>; 64],
+    pub side: Color,
+    pub castling_rooks: Bitboard,
+    pub en_passant: Option<Square>,
+    pub halfmove: u8,
+    pub fullmove: u16,
+}
+
+/// Why no game could reach a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Impossible {
+    #[error("{0} has {1} kings instead of one")]
+    Kings(Color, usize),
+    #[error("there is a pawn on {0}, on the first or last rank")]
+    PawnOnBackRank(Square),
+    #[error("{0} has more material than eight pawns could be promoted to")]
+    Material(Color),
+    #[error("{0} is in check but is not to move")]
+    IdleSideInCheck(Color),
+    #[error("{0} is in check from more than two pieces")]
+    TooManyCheckers(Color),
+}
+
+impl Setup {
+    pub const EMPTY: Self = Self {
+        board: [None; 64],
+        side: Color::White,
+        castling_rooks: Bitboard::EMPTY,
+        en_passant: None,
+        halfmove: 0,
+        fullmove: 1,
+    };
+
+    /// Refuses an impossible board. Castling and en passant rights that it cannot have are dropped.
+    pub fn validate(mut self) -> Result<Position, Impossible> {
+        Color::ALL.into_iter().try_for_each(|color| self.check_material(color))?;
+        self.castling_rooks = self.possible_castling(Color::White) | self.possible_castling(Color::Black);
+        self.en_passant = self.en_passant.filter(|&square| self.follows_double_push(square));
+
+        let position = Position::assemble(&self);
+        let idle_king = position.king(!self.side);
+        if (position.attackers(idle_king, position.occupied()) & position.color(self.side)).any() {
+            return Err(Impossible::IdleSideInCheck(!self.side));
+        }
+        if position.checkers().len() > 2 {
+            return Err(Impossible::TooManyCheckers(self.side));
+        }
+        Ok(position)
+    }
+
+    pub(super) fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
+        Bitboard::FULL.into_iter().filter_map(|square| Some((self.board[square.index()]?, square)))
+    }
+
+    pub(super) fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        let wanted = Some(Piece::new(color, role));
+        Bitboard(self.board.iter().enumerate().map(|(index, &piece)| u64::from(piece == wanted) << index).sum())
+    }
+
+    fn check_material(&self, color: Color) -> Result<(), Impossible> {
+        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.pieces(color, role));
+        if kings.len() != 1 {
+            return Err(Impossible::Kings(color, kings.len()));
+        }
+        if let Some(square) = (pawns & Bitboard::BACK_RANKS).into_iter().next() {
+            return Err(Impossible::PawnOnBackRank(square));
+        }
+        let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
+        let at_start = [(knights, 2), (light, 1), (dark, 1), (rooks, 2), (queens, 1)];
+        let promoted: usize = at_start.iter().map(|&(pieces, count)| pieces.len().saturating_sub(count)).sum();
+        if pawns.len() + promoted > 8 { Err(Impossible::Material(color)) } else { Ok(()) }
+    }
+
+    /// The claimed rooks that share the back rank with their king: at most one on each side of it.
+    fn possible_castling(&self, color: Color) -> Bitboard {
+        let back_rank = Bitboard::rank(color.rank(0));
+        let Some(king) = (self.pieces(color, Role::King) & back_rank).into_iter().next() else {
+            return Bitboard::EMPTY;
+        };
+        let rooks = self.castling_rooks & self.pieces(color, Role::Rook) & back_rank;
+        let long = rooks.into_iter().find(|&rook| rook < king);
+        let short = rooks.into_iter().filter(|&rook| rook > king).last();
+        long.into_iter().chain(short).fold(Bitboard::EMPTY, |kept, rook| kept | rook.bit())
+    }
+
+    fn follows_double_push(&self, square: Square) -> bool {
+        let at = |offset: i8| self.board[square.offset(offset).index()];
+        square.rank() == self.side.rank(5)
+            && at(-self.side.forward()) == Some(Piece::new(!self.side, Role::Pawn))
+            && at(0).is_none()
+            && at(self.side.forward()).is_none()
+    }
+}
+
+impl Position {
+    /// The Chess960 number of the ordinary starting position.
+    const CLASSICAL: u16 = 518;
+
+    pub fn start() -> Self {
+        Self::chess960(Self::CLASSICAL, Self::CLASSICAL)
+    }
+
+    /// A starting position from each side's Scharnagl number, modulo 960.
+    pub fn chess960(white: u16, black: u16) -> Self {
+        let mut setup = Setup { castling_rooks: Bitboard::BACK_RANKS, ..Setup::EMPTY };
+        for (color, number) in [(Color::White, white), (Color::Black, black)] {
+            for (file, role) in (0..).zip(back_rank(usize::from(number % 960))) {
+                setup.board[Square::at(file, color.rank(0)).index()] = Some(Piece::new(color, role));
+                setup.board[Square::at(file, color.rank(1)).index()] = Some(Piece::new(color, Role::Pawn));
+            }
+        }
+        setup.validate().expect("every starting position is legal")
+    }
+}
+
+/// The number's digits place the bishops, the queen and the knights; the king goes between the rooks.
+fn back_rank(number: usize) -> Vec<Role> {
+    let mut rank = vec![Role::Rook, Role::King, Role::Rook];
+    let mut knight_pairs = (0..5).flat_map(|first| (first + 1..5).map(move |second| [first, second]));
+    for index in knight_pairs.nth(number / 96).expect("there are ten pairs") {
+        rank.insert(index, Role::Knight);
+    }
+    rank.insert(number / 16 % 6, Role::Queen);
+    let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
+    rank.insert(light.min(dark), Role::Bishop);
+    rank.insert(light.max(dark), Role::Bishop);
+    rank
+}

@@ -1,0 +1,39 @@
+//! The random numbers whose exclusive-or identifies a position.
+
+use super::{Bitboard, Piece, Square};
+
+/// SplitMix64, so that the keys are the same in every build without being spelled out.
+const fn random(index: usize) -> u64 {
+    let mut z = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// A row of squares for each piece, then one for castling rooks and one for en passant.
+static KEYS: [[u64; 64]; 14] = {
+    let mut keys = [[0; 64]; 14];
+    let mut index = 0;
+    while index < 14 * 64 {
+        keys[index / 64][index % 64] = random(index);
+        index += 1;
+    }
+    keys
+};
+
+pub const BLACK_TO_MOVE: u64 = random(14 * 64);
+
+#[inline(always)]
+pub fn piece(piece: Piece, square: Square) -> u64 {
+    KEYS[piece.index()][square.index()]
+}
+
+#[inline(always)]
+pub fn castling(rooks: Bitboard) -> u64 {
+    rooks.into_iter().fold(0, |key, rook| key ^ KEYS[12][rook.index()])
+}
+
+#[inline(always)]
+pub fn en_passant(square: Square) -> u64 {
+    KEYS[13][square.index()]
+}

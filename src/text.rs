@@ -1,0 +1,90 @@
+//! Text as people save it: any line ending, with or without a BOM, in UTF-8, UTF-16 or Latin-1.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// The longest line read. The longest possible game fits several times over, as UCI or as PGN.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+
+/// The lines of a stream, decoded and without their endings.
+pub struct Lines<R> {
+    reader: BufReader<R>,
+    after_carriage_return: bool,
+    /// The rest of a refused line is still to be passed over.
+    skipping: bool,
+}
+
+impl<R: Read> Lines<DecodeReaderBytes<R, Vec<u8>>> {
+    /// For files: a BOM can announce UTF-16.
+    pub fn of_file(reader: R) -> Self {
+        Self::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(reader))
+    }
+}
+
+impl<R: Read> Lines<R> {
+    /// For a dialogue: never waits for more than the line itself.
+    pub fn new(reader: R) -> Self {
+        Self { reader: BufReader::new(reader), after_carriage_return: false, skipping: false }
+    }
+
+    /// The next line undecoded. One that is too long is an `InvalidData` error, and reading can go on.
+    pub(crate) fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.reader.fill_buf() {
+                Ok([]) => return Ok(Some(line).filter(|line| !line.is_empty())),
+                Ok(buffer) => buffer,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error),
+            };
+            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let length = end.unwrap_or(buffer.len());
+            if !self.skipping {
+                line.extend_from_slice(&buffer[..length]);
+            }
+            self.after_carriage_return = buffer.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if line.len() > MAX_LINE_BYTES {
+                self.skipping = end.is_none();
+                let message = format!("a line is longer than the limit of {} MB", MAX_LINE_BYTES >> 20);
+                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+            }
+            if end.is_some() && !std::mem::take(&mut self.skipping) {
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for Lines<R> {
+    type Item = io::Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_bytes().transpose().map(|line| line.map(|bytes| decode(&bytes)))
+    }
+}
+
+/// UTF-8 if the bytes are valid as that, else Windows' superset of Latin-1. A leading BOM is dropped,
+/// on any line, since joining files leaves some in the middle.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
+    }
+}
+
+/// A piece of the user's input, made short and printable enough for an error message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 40;
+    let mut short: String = text.chars().take(LENGTH).map(|c| if c.is_control() { '?' } else { c }).collect();
+    if text.chars().nth(LENGTH).is_some() {
+        short += "...";
+    }
+    short
+}

@@ -1,0 +1,81 @@
+//! The training data file: a header, then records of 26 bytes in shuffled order.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use bytemuck::{Pod, Zeroable};
+use vezir::chess::{Bitboard, Color, Piece, Position, Square};
+
+/// A signature, then the format version as a little-endian `u32`.
+pub const HEADER: &[u8; 12] = b"VezirDat\x01\0\0\0";
+
+/// A labelled position, turned so that White is to move.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Record {
+    occupied: [u8; 8],
+    /// Four bits for each occupied square, lowest first: the index of its `Piece`.
+    pieces: [u8; 16],
+    /// For the side to move, in the units of the engine's evaluation.
+    score: [u8; 2],
+}
+
+impl Record {
+    pub fn new(position: &Position, score: i16) -> Self {
+        let turn = position.side().index();
+        let occupied = position.occupied().0;
+        let occupied = if position.side() == Color::Black { occupied.swap_bytes() } else { occupied };
+        let mut pieces = 0u128;
+        for (place, square) in Bitboard(occupied).into_iter().enumerate() {
+            let piece = position.piece_at(Square::new((square.index() ^ (56 * turn)) as u8)).expect("occupied");
+            pieces |= ((piece.index() ^ turn) as u128) << (4 * place);
+        }
+        Self { occupied: occupied.to_le_bytes(), pieces: pieces.to_le_bytes(), score: score.to_le_bytes() }
+    }
+
+    pub fn score(&self) -> i16 {
+        i16::from_le_bytes(self.score)
+    }
+
+    pub fn count(&self) -> usize {
+        u64::from_le_bytes(self.occupied).count_ones() as usize
+    }
+
+    /// The first `count` are the pieces. `None` if the record is damaged.
+    pub fn men(&self) -> Option<[(Piece, Square); 32]> {
+        let mut men = [(Piece::WhitePawn, Square::new(0)); 32];
+        let mut pieces = u128::from_le_bytes(self.pieces);
+        for (place, square) in Bitboard(u64::from_le_bytes(self.occupied)).into_iter().enumerate() {
+            *men.get_mut(place)? = (*Piece::ALL.get(pieces as usize & 15)?, square);
+            pieces >>= 4;
+        }
+        Some(men)
+    }
+}
+
+pub struct DataFile {
+    file: File,
+    pub name: String,
+    pub records: u64,
+}
+
+impl DataFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let mut file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        let mut header = [0; HEADER.len()];
+        let is_data = file.read_exact(&mut header).is_ok() && header[..8] == HEADER[..8];
+        ensure!(is_data, "{name} is not Vezir training data");
+        ensure!(header == *HEADER, "{name} has format version {}, and this build reads version 1", header[8]);
+        // An interrupted generator can leave part of a record at the end; the whole ones are good.
+        let records = (file.metadata()?.len() - HEADER.len() as u64) / size_of::<Record>() as u64;
+        Ok(Self { file, name, records })
+    }
+
+    pub fn read(&mut self, first: u64, records: &mut [Record]) -> Result<()> {
+        self.file.seek(SeekFrom::Start(HEADER.len() as u64 + first * size_of::<Record>() as u64))?;
+        self.file.read_exact(bytemuck::cast_slice_mut(records)).with_context(|| format!("cannot read {}", self.name))
+    }
+}
