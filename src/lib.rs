@@ -1,4 +1,25 @@
+//! Vezir, a UCI chess engine. The program is the product, and [`run`] is the library's whole API.
+//!
+//! Imports point one way: `cli` → `uci` | `play` | `analysis` → `engine` → `search` → `eval` | `syzygy` |
+//! `book` → `chess`. The small modules `cpu`, `memory` and `text` serve them all.
+
+mod analysis;
+mod book;
+mod cli;
+mod cpu;
+mod engine;
+mod eval;
+mod memory;
+mod search;
+mod syzygy;
+mod uci;
+
+// Shared with `tools/` in this workspace. They are no API, and change without notice.
+#[doc(hidden)]
 pub mod chess;
+#[doc(hidden)]
 pub mod text;
-mod eval { pub mod format; }
-pub use eval::format as network;
+#[doc(hidden)]
+pub use eval::{format as network, wdl};
+
+pub use cli::run;

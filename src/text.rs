@@ -1,6 +1,6 @@
 //! Text as people save it: any line ending, with or without a BOM, in UTF-8, UTF-16 or Latin-1.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
@@ -13,6 +13,8 @@ pub struct Lines<R> {
     after_carriage_return: bool,
     /// The rest of a refused line is still to be passed over.
     skipping: bool,
+    /// Reading has failed, and would only fail again.
+    failed: bool,
 }
 
 impl<R: Read> Lines<DecodeReaderBytes<R, Vec<u8>>> {
@@ -25,18 +27,21 @@ impl<R: Read> Lines<DecodeReaderBytes<R, Vec<u8>>> {
 impl<R: Read> Lines<R> {
     /// For a dialogue: never waits for more than the line itself.
     pub fn new(reader: R) -> Self {
-        Self { reader: BufReader::new(reader), after_carriage_return: false, skipping: false }
+        Self { reader: BufReader::new(reader), after_carriage_return: false, skipping: false, failed: false }
     }
 
     /// The next line undecoded. One that is too long is an `InvalidData` error, and reading can go on.
     pub(crate) fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
-        loop {
+        while !self.failed {
             let buffer = match self.reader.fill_buf() {
                 Ok([]) => return Ok(Some(line).filter(|line| !line.is_empty())),
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error),
+                Err(error) => {
+                    self.failed = true;
+                    return Err(error);
+                }
             };
             if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.reader.consume(1);
@@ -58,6 +63,7 @@ impl<R: Read> Lines<R> {
                 return Ok(Some(line));
             }
         }
+        Ok(None)
     }
 }
 
@@ -87,4 +93,29 @@ pub(crate) fn excerpt(text: &str) -> String {
         short += "...";
     }
     short
+}
+
+/// A path from a line of input. Some GUIs write Latin-1 where the file system has UTF-8.
+pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
+    #[cfg(unix)]
+    {
+        let exact: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(bytes);
+        if std::env::split_paths(exact).any(|path| path.exists()) {
+            return exact.into();
+        }
+    }
+    decode(bytes).into()
+}
+
+/// Prints `text` and a newline in one write. If nobody is listening any more, the process ends quietly.
+pub fn say(text: impl std::fmt::Display) {
+    let mut out = io::stdout().lock();
+    match out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            eprintln!("error: cannot write the output: {error}");
+            std::process::exit(1);
+        }
+    }
 }

@@ -1,6 +1,9 @@
 //! Extended Position Description: a position, then operations such as `bm Nf3;` or `;D3 8902`.
 
+use std::io::Read;
+
 use super::{FenError, Position, Variant};
+use crate::text::Lines;
 
 #[derive(Clone, Debug)]
 pub struct Epd {
@@ -19,7 +22,8 @@ impl Epd {
         }
         let mut fields = Vec::new();
         while fields.len() < 6 {
-            let (word, after) = rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len()));
+            let (word, after) =
+                rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len()));
             if word.is_empty() || (fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit())) {
                 break;
             }
@@ -29,11 +33,28 @@ impl Epd {
         let operations = read_operations(rest);
         for (index, opcode, default) in [(4, "hmvc", "0"), (5, "fmvn", "1")] {
             if fields.len() == index {
-                let given = operations.iter().find(|(name, _)| name == opcode).and_then(|(_, values)| values.first());
+                let given =
+                    operations.iter().find(|(name, _)| name == opcode).and_then(|(_, values)| values.first());
                 fields.push(given.map_or(default, String::as_str));
             }
         }
         Ok(Some(Self { position: Position::from_fen(&fields.join(" "), variant)?, operations }))
+    }
+
+    /// Each record of a file with its line number, or what is wrong with that line.
+    pub fn read(file: impl Read, variant: Variant) -> impl Iterator<Item = Result<(usize, Self), String>> {
+        Self::from_lines(Lines::of_file(file), variant)
+    }
+
+    pub(crate) fn from_lines(
+        lines: impl Iterator<Item = std::io::Result<String>>,
+        variant: Variant,
+    ) -> impl Iterator<Item = Result<(usize, Self), String>> {
+        lines.zip(1..).filter_map(move |(line, number)| {
+            let line = line.map_err(|error| error.to_string());
+            let epd = line.and_then(|line| Self::parse(&line, variant).map_err(|error| error.to_string()));
+            Some(epd.transpose()?.map(|epd| (number, epd)).map_err(|cause| format!("line {number}: {cause}")))
+        })
     }
 
     /// The operands of `opcode`; none if it is absent.

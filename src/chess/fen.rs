@@ -36,7 +36,8 @@ impl Position {
         };
         if let Some(text) = fields.next().filter(|&text| text != "-") {
             for letter in text.chars() {
-                let rook = castling_rook(letter, &setup, variant).ok_or_else(|| bad("castling field", text))?;
+                let rook =
+                    castling_rook(letter, &setup, variant).ok_or_else(|| bad("castling field", text))?;
                 setup.castling_rooks |= rook;
             }
         }
@@ -74,7 +75,9 @@ impl Position {
 
     fn rank_text(&self, rank: u8) -> String {
         let squares = (0..8).map(|file| self.piece_at(Square::at(file, rank)).map_or('1', Piece::letter));
-        (2..=8).rev().fold(squares.collect(), |text: String, run| text.replace(&"1".repeat(run), &run.to_string()))
+        (2..=8)
+            .rev()
+            .fold(squares.collect(), |text: String, run| text.replace(&"1".repeat(run), &run.to_string()))
     }
 
     fn castling_text(&self) -> String {

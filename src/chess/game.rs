@@ -155,9 +155,26 @@ impl Game {
     }
 
     /// The same game without the moves that can no longer affect its outcome.
-    pub(crate) fn recent(&self) -> Self {
+    pub fn recent(&self) -> Self {
         let positions = self.repeatable().to_vec();
         let moves = self.moves[self.positions.len() - positions.len()..].to_vec();
         Self { positions, moves, declared: None }
+    }
+}
+
+#[cfg(test)]
+impl Game {
+    /// The game after some moves in SAN from the usual start.
+    pub(crate) fn after(moves: &str) -> Self {
+        Self::new(Position::start()).then(moves)
+    }
+
+    pub(crate) fn from_fen(fen: &str) -> Self {
+        Self::new(Position::from_fen(fen, super::Variant::Chess960).unwrap())
+    }
+
+    pub(crate) fn then(mut self, moves: &str) -> Self {
+        moves.split_whitespace().for_each(|san| self.play(self.position().parse_san(san).unwrap()));
+        self
     }
 }

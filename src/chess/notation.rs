@@ -40,7 +40,11 @@ impl Position {
                 (None, _) => {}
             }
         }
-        Err(if patterns.is_empty() { MoveError::Unreadable(excerpt(text)) } else { MoveError::Illegal(excerpt(text)) })
+        Err(if patterns.is_empty() {
+            MoveError::Unreadable(excerpt(text))
+        } else {
+            MoveError::Illegal(excerpt(text))
+        })
     }
 
     /// A legal move in SAN.
@@ -62,6 +66,12 @@ impl Position {
         text
     }
 
+    pub(crate) fn line_to_san(&self, moves: &[Move]) -> Vec<String> {
+        let step =
+            |position: &mut Self, &mv: &Move| Some(std::mem::replace(position, position.play(mv)).to_san(mv));
+        moves.iter().scan(*self, step).collect()
+    }
+
     /// The number that goes before the next move: `12.` for White, `12...` for Black.
     pub fn move_number(&self) -> String {
         format!("{}{}", self.fullmove(), if self.side() == Color::White { "." } else { "..." })
@@ -71,7 +81,9 @@ impl Position {
     fn disambiguation(&self, mv: Move) -> String {
         let from = mv.from();
         let mut rivals = self.legal_moves();
-        rivals.retain(|other| other.to() == mv.to() && other.from() != from && self.mover(*other) == self.mover(mv));
+        rivals.retain(|other| {
+            other.to() == mv.to() && other.from() != from && self.mover(*other) == self.mover(mv)
+        });
         if rivals.is_empty() {
             String::new()
         } else if rivals.iter().all(|other| other.from().file() != from.file()) {
@@ -84,10 +96,21 @@ impl Position {
     }
 }
 
+/// The ASCII for a figurine, or for a sign as a word processor sets it.
+fn plain_letter(letter: char) -> char {
+    match letter {
+        '♔'..='♟' => b"KQRBNP"[(letter as usize - '♔' as usize) % 6].into(),
+        '–' | '—' | '‑' => '-',
+        '×' => 'x',
+        _ => letter,
+    }
+}
+
 impl Pattern {
     /// The ways to read a move, likeliest first: in `bc4` the `b` may be a file or a bishop.
     pub(crate) fn readings(text: &str) -> Vec<Self> {
         let text = text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
+        let text: String = text.chars().take(13).map(plain_letter).collect();
         if !text.is_ascii() || text.len() > 12 {
             return Vec::new();
         }
@@ -130,8 +153,11 @@ impl Pattern {
             Self::Castling { short } => mv.is_castling() && short == (mv.to() > mv.from()),
             Self::Step { role, file, rank, to, promotion } => {
                 let by_squares = mv.is_castling() && file.is_some() && rank.is_some();
-                (if by_squares { to == mv.to() || to == mv.written_target(Variant::Standard) } else { to == mv.to() && !mv.is_castling() })
-                    && promotion == mv.promotion()
+                (if by_squares {
+                    to == mv.to() || to == mv.written_target(Variant::Standard)
+                } else {
+                    to == mv.to() && !mv.is_castling()
+                }) && promotion == mv.promotion()
                     && role.is_none_or(|role| role == position.mover(mv).role())
                     && file.is_none_or(|file| file == mv.from().file())
                     && rank.is_none_or(|rank| rank == mv.from().rank())

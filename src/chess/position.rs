@@ -256,7 +256,11 @@ impl Position {
     pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
         let piece = self.mover(mv);
         let victim = self.piece_at(mv.to()).map_or(0, |victim| zobrist::piece(victim, mv.to()));
-        self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to()) ^ victim
+        self.key
+            ^ zobrist::BLACK_TO_MOVE
+            ^ zobrist::piece(piece, mv.from())
+            ^ zobrist::piece(piece, mv.to())
+            ^ victim
     }
 
     /// Builds a position that `Setup::validate` has checked, or is about to.

@@ -61,7 +61,9 @@ impl Setup {
 
     pub(super) fn pieces(&self, color: Color, role: Role) -> Bitboard {
         let wanted = Some(Piece::new(color, role));
-        Bitboard(self.board.iter().enumerate().map(|(index, &piece)| u64::from(piece == wanted) << index).sum())
+        Bitboard(
+            self.board.iter().enumerate().map(|(index, &piece)| u64::from(piece == wanted) << index).sum(),
+        )
     }
 
     fn check_material(&self, color: Color) -> Result<(), Impossible> {
@@ -74,7 +76,8 @@ impl Setup {
         }
         let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
         let at_start = [(knights, 2), (light, 1), (dark, 1), (rooks, 2), (queens, 1)];
-        let promoted: usize = at_start.iter().map(|&(pieces, count)| pieces.len().saturating_sub(count)).sum();
+        let promoted: usize =
+            at_start.iter().map(|&(pieces, count)| pieces.len().saturating_sub(count)).sum();
         if pawns.len() + promoted > 8 { Err(Impossible::Material(color)) } else { Ok(()) }
     }
 

@@ -2,9 +2,14 @@
 
 use super::{Bitboard, Piece, Square};
 
-/// SplitMix64, so that the keys are the same in every build without being spelled out.
+/// Computed, so that the keys are the same in every build without being spelled out.
 const fn random(index: usize) -> u64 {
-    let mut z = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    scramble(index as u64 + 1)
+}
+
+/// SplitMix64: any change to `number` changes about half the bits of the result.
+pub const fn scramble(number: u64) -> u64 {
+    let mut z = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     z ^ z >> 31

@@ -137,7 +137,8 @@ impl Weights {
     pub fn to_file(&self) -> Vec<u8> {
         let weights = bytemuck::bytes_of(self);
         let checksum = crc32fast::hash(weights);
-        let header = Header { signature: *SIGNATURE, version: VERSION, shape: SHAPE, checksum, reserved: [0; 7] };
+        let header =
+            Header { signature: *SIGNATURE, version: VERSION, shape: SHAPE, checksum, reserved: [0; 7] };
         [bytemuck::bytes_of(&header), weights].concat()
     }
 

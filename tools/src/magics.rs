@@ -23,7 +23,8 @@ pub fn print(seed: u64) {
 /// Tries sparse random numbers until one sends blocker sets with different attacks to different slots.
 fn find(square: usize, steps: rays::Steps, rng: &mut StdRng) -> u64 {
     let mask = rays::relevant_blockers(square, steps);
-    let cases: Vec<(u64, u64)> = rays::subsets(mask).map(|set| (set, rays::slide(square, steps, set))).collect();
+    let cases: Vec<(u64, u64)> =
+        rays::subsets(mask).map(|set| (set, rays::slide(square, steps, set))).collect();
     let mut slots = vec![0; cases.len()];
     loop {
         let factor = rng.random::<u64>() & rng.random::<u64>() & rng.random::<u64>();

@@ -1,16 +1,21 @@
 //! What makes and measures Vezir. None of it is shipped in the engine.
 
+mod arena;
 mod data;
 mod magics;
-mod openings;
 mod progress;
 mod train;
+mod wdl;
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {
+    /// Play a match between two UCI engines
+    Match(Box<arena::Args>),
+    /// Fit the win-draw-loss model to games
+    FitWdl(wdl::Args),
     /// Find magic numbers for sliding attacks, and print them as Rust source
     Magics {
         #[arg(long, default_value_t = 1)]
@@ -24,6 +29,8 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Match(args) => arena::run(&args)?,
+        Command::FitWdl(args) => wdl::run(&args)?,
         Command::Magics { seed } => magics::print(seed),
         Command::Generate(args) => data::generate::run(&args)?,
         // Inside the pool, the training loop hands out work without waking a thread each step.

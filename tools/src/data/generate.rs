@@ -14,11 +14,12 @@ use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use vezir::chess::{Move, MoveList, Position, Role, Variant};
+use vezir::chess::{Move, MoveList, Position, Role, Variant, openings};
 
+use super::bare_king;
 use super::record::{HEADER, Record};
 use super::teacher::{Labeller, Teacher};
-use crate::{openings, progress};
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,9 +54,13 @@ const DECIDED: i32 = 1000;
 pub fn run(args: &Args) -> Result<()> {
     let teacher = Teacher::load(&args.teacher)?;
     let mut books: Vec<Vec<Position>> =
-        args.seeds.iter().map(|path| openings::read(path, Variant::Chess960)).collect::<Result<_>>()?;
+        args.seeds.iter().map(|path| openings::read(path, Variant::Chess960)).collect::<Result<_, _>>()?;
     if books.is_empty() {
-        books.push((0..960 * 960).map(|pair: u32| Position::chess960((pair / 960) as u16, (pair % 960) as u16)).collect());
+        books.push(
+            (0..960 * 960)
+                .map(|pair: u32| Position::chess960((pair / 960) as u16, (pair % 960) as u16))
+                .collect(),
+        );
     }
     for book in &mut books {
         book.retain(|position| (position.key() % 64 == 0) == args.held_out);
@@ -71,10 +76,12 @@ pub fn run(args: &Args) -> Result<()> {
     (0..total.div_ceil(BLOCK)).par_bridge().try_for_each(|block| -> Result<()> {
         let wanted = BLOCK.min(total - block * BLOCK) as usize;
         let rng = SmallRng::seed_from_u64(args.seed << 32 ^ block);
-        let mut walker = Walker { labeller: Labeller::new(&teacher), rng, records: Vec::with_capacity(wanted + 4096) };
+        let mut walker =
+            Walker { labeller: Labeller::new(&teacher), rng, records: Vec::with_capacity(wanted + 4096) };
         while walker.records.len() < wanted {
             let seed = books.choose(&mut walker.rng).and_then(|book| book.choose(&mut walker.rng));
             walker.walk(*seed.expect("no book is empty"), args.plies);
+            walker.add_bare_kings();
         }
         walker.records.truncate(wanted);
         walker.records.shuffle(&mut walker.rng);
@@ -148,10 +155,26 @@ impl Walker<'_> {
 
     /// Labels the quiet position that `mv` leads to, and returns its score for the side that moved.
     fn label_after(&mut self, position: &Position, mv: Move) -> Option<i32> {
-        let quiet = self.settle(position.play(mv))?;
-        let score = if quiet.is_dead() { 0 } else { self.labeller.value(&quiet) / TEACHER_UNITS };
-        self.records.push(Record::new(&quiet, score.clamp(-30_000, 30_000) as i16));
+        let (quiet, score) = self.label(position.play(mv))?;
         Some(if quiet.side() == position.side() { score } else { -score })
+    }
+
+    fn label(&mut self, position: Position) -> Option<(Position, i32)> {
+        let quiet = self.settle(position)?;
+        let score = if quiet.is_dead() {
+            0
+        } else {
+            self.labeller.value(&quiet) / TEACHER_UNITS + bare_king::drive(&quiet)
+        };
+        self.records.push(Record::new(&quiet, score.clamp(-30_000, 30_000) as i16));
+        Some((quiet, score))
+    }
+
+    /// Three tries to a walk make about one record in 150.
+    fn add_bare_kings(&mut self) {
+        for _ in 0..3 {
+            bare_king::random(&mut self.rng).and_then(|position| self.label(position));
+        }
     }
 
     /// Plays on through checks and winning captures; `None` if the game ends or the checks do not.
@@ -162,7 +185,8 @@ impl Walker<'_> {
                 let cost = position.piece_at(mv.from()).map_or(0, |piece| piece.role().index() as i32);
                 position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value) - cost
             };
-            let winning = moves.iter().filter(|&&mv| position.is_noisy(mv) && position.exchange_at_least(mv, 1));
+            let winning =
+                moves.iter().filter(|&&mv| position.is_noisy(mv) && position.exchange_at_least(mv, 1));
             let mv = match winning.max_by_key(|&&mv| gain(mv)) {
                 Some(&capture) => capture,
                 None if position.in_check() => *moves

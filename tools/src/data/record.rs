@@ -29,7 +29,8 @@ impl Record {
         let occupied = if position.side() == Color::Black { occupied.swap_bytes() } else { occupied };
         let mut pieces = 0u128;
         for (place, square) in Bitboard(occupied).into_iter().enumerate() {
-            let piece = position.piece_at(Square::new((square.index() ^ (56 * turn)) as u8)).expect("occupied");
+            let piece =
+                position.piece_at(Square::new((square.index() ^ (56 * turn)) as u8)).expect("occupied");
             pieces |= ((piece.index() ^ turn) as u128) << (4 * place);
         }
         Self { occupied: occupied.to_le_bytes(), pieces: pieces.to_le_bytes(), score: score.to_le_bytes() }
@@ -76,6 +77,8 @@ impl DataFile {
 
     pub fn read(&mut self, first: u64, records: &mut [Record]) -> Result<()> {
         self.file.seek(SeekFrom::Start(HEADER.len() as u64 + first * size_of::<Record>() as u64))?;
-        self.file.read_exact(bytemuck::cast_slice_mut(records)).with_context(|| format!("cannot read {}", self.name))
+        self.file
+            .read_exact(bytemuck::cast_slice_mut(records))
+            .with_context(|| format!("cannot read {}", self.name))
     }
 }

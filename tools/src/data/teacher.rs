@@ -75,7 +75,12 @@ impl Head {
     fn evaluate(&self, products: &Row) -> i32 {
         let mut first = self.first_bias;
         for (sum, weights) in first.iter_mut().zip(&self.first) {
-            *sum += products.0.iter().zip(&weights.0).fold(i32x16::ZERO, |sum, (a, &b)| sum + a.dot(b)).reduce_add();
+            *sum += products
+                .0
+                .iter()
+                .zip(&weights.0)
+                .fold(i32x16::ZERO, |sum, (a, &b)| sum + a.dot(b))
+                .reduce_add();
         }
         let mut second = self.second_bias;
         for (index, &sum) in first[..15].iter().enumerate() {
@@ -86,7 +91,9 @@ impl Head {
             }
         }
         let [low, high] = second.map(|sums| (sums >> 6_i32).max(i32x16::ZERO).min(i32x16::splat(127)));
-        self.output_bias + (low * self.output[0] + high * self.output[1]).reduce_add() + first[15] * 9600 / 8128
+        self.output_bias
+            + (low * self.output[0] + high * self.output[1]).reduce_add()
+            + first[15] * 9600 / 8128
     }
 }
 

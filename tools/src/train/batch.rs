@@ -106,8 +106,10 @@ impl Batch {
         let samples = samples.context("the training data holds a damaged record")?;
         // Neighbours with the same king zones read the same weights, which then stay in the cache.
         let zone = |sample: &Sample, side: usize| u32::from(sample.inputs[side][0]) / ZONE_INPUTS as u32;
-        let mut order: Vec<u32> =
-            (0..).zip(&samples).map(|(index, sample)| zone(sample, 0) << 24 | zone(sample, 1) << 16 | index).collect();
+        let mut order: Vec<u32> = (0..)
+            .zip(&samples)
+            .map(|(index, sample)| zone(sample, 0) << 24 | zone(sample, 1) << 16 | index)
+            .collect();
         order.sort_unstable_by_key(|key| key >> 16);
 
         self.samples.iter_mut().for_each(Vec::clear);

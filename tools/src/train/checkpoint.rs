@@ -25,9 +25,15 @@ impl Checkpoint {
         let mut file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         let (mut header, mut steps) = ([0; HEADER.len()], [0u64; 2]);
         let mut model: Box<Model> = bytemuck::zeroed_box();
-        ensure!(file.read_exact(&mut header).is_ok() && header == *HEADER, "{name} is not a version 1 checkpoint");
+        ensure!(
+            file.read_exact(&mut header).is_ok() && header == *HEADER,
+            "{name} is not a version 1 checkpoint"
+        );
         let length = HEADER.len() + size_of_val(&steps) + size_of::<Model>();
-        ensure!(file.metadata()?.len() == length as u64, "{name} is cut short, or is for another network shape");
+        ensure!(
+            file.metadata()?.len() == length as u64,
+            "{name} is cut short, or is for another network shape"
+        );
         file.read_exact(bytemuck::bytes_of_mut(&mut steps))?;
         file.read_exact(bytemuck::bytes_of_mut(&mut *model))?;
         Ok(Self { model, step: steps[0], earlier_steps: steps[1] })
@@ -36,7 +42,8 @@ impl Checkpoint {
     /// Replaces the file in one move, so that an interruption leaves the older checkpoint whole.
     pub fn save(&self, path: &Path) -> Result<()> {
         let partial = path.with_extension("partial");
-        let mut file = File::create(&partial).with_context(|| format!("cannot write {}", partial.display()))?;
+        let mut file =
+            File::create(&partial).with_context(|| format!("cannot write {}", partial.display()))?;
         file.write_all(HEADER)?;
         file.write_all(bytemuck::bytes_of(&[self.step, self.earlier_steps]))?;
         file.write_all(bytemuck::bytes_of(&*self.model))?;

@@ -75,8 +75,8 @@ impl Head {
         let layers = self.layers.value();
         let mut first = [layers.first_bias; BLOCK];
         add_product(&mut first, |sample, input| products[sample][input], &self.rounded);
-        let activated: Matrix<BLOCK, { 2 * FIRST }> =
-            first.map(|row| bytemuck::cast([row.map(|y| clip(y, 0.0, 1.0)), row.map(|y| clip(y * y, 0.0, 1.0))]));
+        let activated: Matrix<BLOCK, { 2 * FIRST }> = first
+            .map(|row| bytemuck::cast([row.map(|y| clip(y, 0.0, 1.0)), row.map(|y| clip(y * y, 0.0, 1.0))]));
         let mut second = [layers.second_bias; BLOCK];
         add_product(&mut second, |sample, input| activated[sample][input], &layers.second);
         let scores = std::array::from_fn(|sample| {
@@ -90,7 +90,13 @@ impl Head {
     }
 
     /// Adds to `gradient`, given the loss's slope for each score, and replaces each product with its slope.
-    pub fn backward(&self, products: &mut Matrix<BLOCK, WIDTH>, trace: &Trace, slopes: [f32; BLOCK], gradient: &mut Layers) {
+    pub fn backward(
+        &self,
+        products: &mut Matrix<BLOCK, WIDTH>,
+        trace: &Trace,
+        slopes: [f32; BLOCK],
+        gradient: &mut Layers,
+    ) {
         let layers = self.layers.value();
         let slopes = slopes.map(|slope| slope * OUTPUT_SCALE);
         let inside = |value: f32| f32::from(u8::from((value > 0.0) & (value < 1.0)));
@@ -108,7 +114,9 @@ impl Head {
         let mut at_first = [[0.0; FIRST]; BLOCK];
         for (((row, y), at), slope) in at_first.iter_mut().zip(&trace.first).zip(&at_activated).zip(slopes) {
             *row = std::array::from_fn(|i| {
-                slope * layers.shortcut[i] + at[i] * inside(y[i]) + at[FIRST + i] * 2.0 * y[i] * inside(y[i] * y[i])
+                slope * layers.shortcut[i]
+                    + at[i] * inside(y[i])
+                    + at[FIRST + i] * 2.0 * y[i] * inside(y[i] * y[i])
             });
             accumulate(&mut gradient.shortcut, &y.map(|y| slope * y));
             accumulate(&mut gradient.first_bias, row);
@@ -120,7 +128,8 @@ impl Head {
 
     pub fn export(&self) -> network::Head {
         let layers = self.layers.value();
-        let weight = |input: usize, output: usize| round_to_byte(self.rounded[input][output] * FIRST_WEIGHT_ONE);
+        let weight =
+            |input: usize, output: usize| round_to_byte(self.rounded[input][output] * FIRST_WEIGHT_ONE);
         network::Head {
             first: std::array::from_fn(|group| {
                 std::array::from_fn(|output| std::array::from_fn(|place| weight(4 * group + place, output)))

@@ -24,7 +24,9 @@ impl Errors {
         let mut targets = *scores;
         targets.iter_mut().zip(samples).for_each(|(target, sample)| *target = sample.target.into());
         let mut slopes = [f32x16::ZERO; BLOCK / 16];
-        for ((slope, &scores), &targets) in slopes.iter_mut().zip(scores.as_chunks().0).zip(targets.as_chunks().0) {
+        for ((slope, &scores), &targets) in
+            slopes.iter_mut().zip(scores.as_chunks().0).zip(targets.as_chunks().0)
+        {
             for (index, scale) in SCALES.into_iter().enumerate() {
                 let expect = |scores: [f32; 16]| 1.0 / (1.0 + (f32x16::from(scores) * (-1.0 / scale)).exp());
                 let predicted = expect(scores);

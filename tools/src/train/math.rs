@@ -19,7 +19,8 @@ pub fn add_product<const R: usize, const K: usize, const C: usize>(
     const { assert!(R.is_multiple_of(ROWS) && C.is_multiple_of(LANES)) };
     for top in (0..R / ROWS).map(|band| band * ROWS) {
         for column in 0..C / LANES {
-            let mut sums: [f32x16; ROWS] = std::array::from_fn(|row| out[top + row].as_chunks().0[column].into());
+            let mut sums: [f32x16; ROWS] =
+                std::array::from_fn(|row| out[top + row].as_chunks().0[column].into());
             for (inner, b_row) in b.iter().enumerate() {
                 let factor = f32x16::from(b_row.as_chunks().0[column]);
                 for (row, sum) in sums.iter_mut().enumerate() {
@@ -98,7 +99,9 @@ impl<T: Pod> Adam<T> {
     pub fn step(&mut self, gradient: &T, pace: Pace) {
         let [values, means, squares] = self.0.each_mut().map(floats_mut);
         let (novelty, shrink) = (pace.novelty(), pace.shrink());
-        for (((value, mean), square), &slope) in values.iter_mut().zip(means).zip(squares).zip(floats(gradient)) {
+        for (((value, mean), square), &slope) in
+            values.iter_mut().zip(means).zip(squares).zip(floats(gradient))
+        {
             // The small constants keep idle parameters from decaying into slow subnormal numbers.
             *mean = *mean * Pace::MOMENTUM + slope * (1.0 - Pace::MOMENTUM) + 1e-20;
             *square += (slope * slope + 1e-12 - *square) * novelty;

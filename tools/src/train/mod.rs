@@ -73,8 +73,10 @@ pub fn run(args: &Args) -> Result<()> {
         let warmth = ((state.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
         let rate = warmth * (args.rate + (args.final_rate - args.rate) * done);
         let pace = Pace { rate, steps: state.earlier_steps + state.step };
-        let (filled, findings) =
-            rayon::join(|| next_batch.fill(&records.recv()??), || state.model.differentiate(&batch, &mut strips));
+        let (filled, findings) = rayon::join(
+            || next_batch.fill(&records.recv()??),
+            || state.model.differentiate(&batch, &mut strips),
+        );
         filled?;
         recent.push(state.model.descend(&findings, [&batch, &next_batch], &mut strips, pace));
         std::mem::swap(&mut batch, &mut next_batch);

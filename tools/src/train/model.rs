@@ -64,12 +64,22 @@ impl Model {
 
     /// Runs the heads forwards and backwards, which turns the accumulators in `strips` into slopes.
     pub fn differentiate(&self, batch: &Batch, strips: &mut Strips) -> Vec<Box<Findings>> {
-        tasks(batch, strips).into_par_iter().with_max_len(1).map(|task| self.differentiate_task(task)).collect()
+        tasks(batch, strips)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|task| self.differentiate_task(task))
+            .collect()
     }
 
     /// Takes a step, and returns the errors that led to it. Each tile goes straight on to the `next`
     /// batch while its weights are in the cache. The number of threads does not affect the result.
-    pub fn descend(&mut self, findings: &[Box<Findings>], [batch, next]: [&Batch; 2], strips: &mut Strips, pace: Pace) -> Errors {
+    pub fn descend(
+        &mut self,
+        findings: &[Box<Findings>],
+        [batch, next]: [&Batch; 2],
+        strips: &mut Strips,
+        pace: Pace,
+    ) -> Errors {
         let Self { tiles, heads, slope_squares } = self;
         let step_tile = |(tile, strips): (&mut Tile, &mut Vec<Strip>)| {
             tile.step(&batch.users, strips, pace);
@@ -108,7 +118,7 @@ impl Model {
         errors
     }
 
-    fn differentiate_task(&self, (head, samples, mut strips): Task) -> Box<Findings> {
+    fn differentiate_task(&self, (head, samples, strips): Task) -> Box<Findings> {
         let mut found: Box<Findings> = bytemuck::zeroed_box();
         found.head = head;
         let mut products: Box<Products> = bytemuck::zeroed_box();
@@ -126,7 +136,8 @@ impl Model {
                 let clipped = [strips[low][row], strips[low + PAIRS][row]];
                 for (own, tile) in [low, low + PAIRS].into_iter().enumerate() {
                     let factors = [&clipped[own], &clipped[1 - own]];
-                    strips[tile][row] = factor_slopes(factors, at_products, &scales[tile], &mut squares[tile]);
+                    strips[tile][row] =
+                        factor_slopes(factors, at_products, &scales[tile], &mut squares[tile]);
                 }
             }
         }
@@ -147,7 +158,8 @@ fn tasks<'a>(batch: &'a Batch, strips: &'a mut Strips) -> Vec<Task<'a>> {
     for (head, samples) in batch.samples.iter().enumerate() {
         for samples in samples.chunks(TASK_BLOCKS * BLOCK) {
             let rows = 2 * samples.len().next_multiple_of(BLOCK);
-            let strips = unassigned.each_mut().map(|rest| rest.split_off_mut(..rows).expect("sized for this batch"));
+            let strips =
+                unassigned.each_mut().map(|rest| rest.split_off_mut(..rows).expect("sized for this batch"));
             tasks.push((head, samples, strips));
         }
     }
@@ -159,7 +171,9 @@ impl Products {
     fn multiply(&mut self, strips: &[&mut [Strip]; TILES], number: usize) {
         for (index, products) in self.0.as_flattened_mut().as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
             let (row, low) = (number * 2 * BLOCK + index / PAIRS, index % PAIRS);
-            for ((product, a), b) in products.iter_mut().zip(strips[low][row].0).zip(strips[low + PAIRS][row].0) {
+            for ((product, a), b) in
+                products.iter_mut().zip(strips[low][row].0).zip(strips[low + PAIRS][row].0)
+            {
                 *product = f32::from((i16::from(a) * i16::from(b)) >> ACTIVATION_BITS) / ONE;
             }
         }
@@ -168,7 +182,12 @@ impl Products {
 
 /// Carries slopes from the products back to the first of their two factors, scaled to fill a byte.
 #[inline(never)]
-fn factor_slopes([own, other]: [&Strip; 2], at_products: &[f32; TILE], scales: &[f32; TILE], squares: &mut [f32; TILE]) -> Strip {
+fn factor_slopes(
+    [own, other]: [&Strip; 2],
+    at_products: &[f32; TILE],
+    scales: &[f32; TILE],
+    squares: &mut [f32; TILE],
+) -> Strip {
     let mut live = [0; TILE];
     for ((live, own), other) in live.iter_mut().zip(own.0).zip(other.0) {
         *live = if (own > 0) & (own < ACTIVATION_MAX as i8) { other } else { 0 };

@@ -49,7 +49,10 @@ impl Tile {
         strips.resize(2 * BLOCK * batch.blocks().count(), Strip::zeroed());
         for (block, strips) in batch.blocks().zip(strips.chunks_mut(2 * BLOCK)) {
             for (inputs, strip) in block.iter().flat_map(Sample::inputs).zip(strips) {
-                let sums = add_rows(self.rounded_bias, inputs.iter().map(|&input| &self.rounded[usize::from(input)]));
+                let sums = add_rows(
+                    self.rounded_bias,
+                    inputs.iter().map(|&input| &self.rounded[usize::from(input)]),
+                );
                 for (clipped, sum) in strip.0.iter_mut().zip(sums) {
                     *clipped = sum.clamp(0, ACTIVATION_MAX) as i8;
                 }

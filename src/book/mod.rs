@@ -1,0 +1,174 @@
+//! Polyglot opening books: entries of sixteen bytes, big-endian and sorted by position.
+
+mod keys;
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use keys::KEYS;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use crate::chess::{Color, Game, Move, Role, attacks};
+
+const ENTRY_BYTES: u64 = 16;
+
+/// The file is searched where it lies, so a book of any size costs no memory.
+pub struct Book {
+    file: File,
+    entries: u64,
+}
+
+struct Entry {
+    key: u64,
+    encoded_move: u16,
+    weight: u16,
+}
+
+impl Book {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let length = path.metadata()?.len();
+        if !path.is_file() || length == 0 || length % ENTRY_BYTES != 0 {
+            return Err(io::Error::other("it is not a Polyglot book, or it is cut short"));
+        }
+        let book = Self { file: File::open(path)?, entries: length / ENTRY_BYTES };
+        // The format has no signature, but hardly any other file is sorted.
+        let sample = (0..book.entries).step_by(book.entries.div_ceil(256) as usize);
+        let keys: Vec<u64> =
+            sample.map(|index| book.entry(index).map(|entry| entry.key)).collect::<Result<_, _>>()?;
+        if keys.is_sorted() {
+            Ok(book)
+        } else {
+            Err(io::Error::other("it is not a Polyglot book: it is not sorted"))
+        }
+    }
+
+    /// The heaviest move, or one drawn by weight. A move of weight 0 is never played.
+    pub fn choose(&self, game: &Game, heaviest: bool, rng: &mut impl Rng) -> io::Result<Option<Move>> {
+        let mut moves = self.moves(game)?;
+        moves.retain(|&(_, weight)| weight > 0);
+        let chosen = if heaviest {
+            moves.iter().rev().max_by_key(|(_, weight)| weight)
+        } else {
+            moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)).ok()
+        };
+        Ok(chosen.map(|&(mv, _)| mv))
+    }
+
+    /// The book's legal moves here, with their weights.
+    fn moves(&self, game: &Game) -> io::Result<Vec<(Move, u16)>> {
+        let (key, legal) = (key(game), game.position().legal_moves());
+        let (mut first, mut end) = (0, self.entries);
+        while first < end {
+            let middle = first.midpoint(end);
+            if self.entry(middle)?.key < key { first = middle + 1 } else { end = middle }
+        }
+        let mut moves = Vec::new();
+        // Some books repeat a move, but none needs more entries than this for one position.
+        for index in (first..self.entries).take(1024) {
+            let entry = self.entry(index)?;
+            if entry.key != key {
+                break;
+            }
+            moves.extend(
+                legal.iter().find(|&&mv| encode(mv) == entry.encoded_move).map(|&mv| (mv, entry.weight)),
+            );
+        }
+        Ok(moves)
+    }
+
+    fn entry(&self, index: u64) -> io::Result<Entry> {
+        let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
+        file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
+        file.read_exact(&mut bytes)?;
+        let bits = u128::from_be_bytes(bytes);
+        Ok(Entry { key: (bits >> 64) as u64, encoded_move: (bits >> 48) as u16, weight: (bits >> 32) as u16 })
+    }
+}
+
+/// Castling is the king taking its rook, as in `Move`.
+fn encode(mv: Move) -> u16 {
+    (mv.to().index() | mv.from().index() << 6 | mv.promotion().map_or(0, Role::index) << 12) as u16
+}
+
+fn key(game: &Game) -> u64 {
+    const CASTLING: usize = 768;
+    const EN_PASSANT: usize = 772;
+    const WHITE_TO_MOVE: usize = 780;
+    let position = game.position();
+    let us = position.side();
+    let men = position.men().map(|(piece, square)| 64 * (piece.index() ^ 1) + square.index());
+    let rights = Color::ALL.into_iter().flat_map(|color| {
+        let rooks = (position.castling_rooks() & position.color(color)).into_iter();
+        rooks.map(move |rook| CASTLING + 2 * color.index() + usize::from(rook < position.king(color)))
+    });
+    // The format counts an en passant square whenever a pawn stands ready, even one that is pinned.
+    let last = game.moves().last().filter(|mv| {
+        position.role(Role::Pawn).has(mv.to()) && mv.from().rank().abs_diff(mv.to().rank()) == 2
+    });
+    let en_passant = position
+        .en_passant()
+        .or(last.map(|mv| mv.to().offset(us.forward())))
+        .filter(|square| (attacks::pawns(!us, square.bit()) & position.pieces(us, Role::Pawn)).any())
+        .map(|square| EN_PASSANT + usize::from(square.file()));
+    let turn = (us == Color::White).then_some(WHITE_TO_MOVE);
+    men.chain(rights).chain(en_passant).chain(turn).fold(0, |key, index| key ^ KEYS[index])
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
+
+    use super::*;
+    use crate::chess::{Position, Variant};
+
+    fn book(bytes: &[u8]) -> io::Result<Book> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, bytes)?;
+        Book::open(file.path())
+    }
+
+    #[test]
+    fn a_pinned_pawn_still_counts_for_en_passant() {
+        let mut game =
+            Game::new(Position::from_fen("4r1k1/3p4/8/4P3/8/8/8/4K3 b - -", Variant::Standard).unwrap());
+        game.play(game.position().parse_san("d5").unwrap());
+        assert_eq!(key(&game) ^ key(&Game::new(*game.position())), KEYS[772 + 3]);
+    }
+
+    #[test]
+    fn keys_match_the_specification() {
+        assert_eq!(key(&Game::after("")), 0x463b_9618_1691_fc9c);
+        assert_eq!(key(&Game::after("e4")), 0x823c_9b50_fd11_4196);
+        assert_eq!(key(&Game::after("e4 d5 e5 f5")), 0x22a4_8b5a_8e47_ff78);
+        assert_eq!(key(&Game::after("e4 d5 e5 f5 Ke2 Kf7")), 0x00fd_d303_c946_bdd9);
+        assert_eq!(key(&Game::after("a4 b5 h4 b4 c4 bxc3 Ra3")), 0x5c3f_9b82_9b27_9560);
+    }
+
+    #[test]
+    fn castling_and_promotion_are_decoded_and_weights_are_followed() {
+        let position = Position::from_fen("4k3/P7/8/8/8/8/8/4K2R w K -", Variant::Standard).unwrap();
+        let entries = [(0o407, 1), (0o16070, 3), (0o405, 0), (0o7777, 9)];
+        let bytes = entries.map(|(mv, weight): (u128, u128)| {
+            u128::from(key(&Game::new(position))) << 64 | mv << 48 | weight << 32
+        });
+        let (book, mut rng) =
+            (book(bytes.map(u128::to_be_bytes).as_flattened()).unwrap(), StdRng::seed_from_u64(1));
+        let mut choose = |heaviest| {
+            position.to_san(book.choose(&Game::new(position), heaviest, &mut rng).unwrap().unwrap())
+        };
+        assert_eq!(choose(true), "a8=N");
+        let drawn: Vec<String> = (0..400).map(|_| choose(false)).collect();
+        assert!(drawn.iter().all(|san| san == "a8=N" || san == "O-O"));
+        assert!((70..130).contains(&drawn.iter().filter(|&san| san == "O-O").count()));
+    }
+
+    #[test]
+    fn other_files_are_refused() {
+        assert!(
+            book(b"").is_err() && book(&[0; 17]).is_err() && book(&include_bytes!("mod.rs")[..1600]).is_err()
+        );
+    }
+}

@@ -1,0 +1,141 @@
+//! One binary that picks its instruction set when it runs.
+//!
+//! Hot code is generic over a `Cpu`, so it is compiled once for each. A value of such a type proves
+//! that the machine has the instructions, which makes using them safe.
+
+use once_cell::sync::Lazy;
+
+pub trait Cpu: Copy {
+    /// Calls `work` from a function that is compiled for this CPU. Whatever is inlined into `work`
+    /// gains the instructions too; that is why hot functions are `#[inline(always)]`.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// Only what every CPU of the build's target has.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Cpu for Portable {
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+macro_rules! extension {
+    ($name:ident, $architecture:literal, $detected:ident, $($feature:tt)+) => {
+        #[cfg(target_arch = $architecture)]
+        #[derive(Clone, Copy)]
+        pub struct $name(());
+
+        #[cfg(target_arch = $architecture)]
+        impl $name {
+            fn detect() -> Option<Isa> {
+                ($(std::arch::$detected!($feature))&&+).then_some(Isa::$name(Self(())))
+            }
+        }
+
+        #[cfg(target_arch = $architecture)]
+        impl Cpu for $name {
+            #[inline(always)]
+            fn run<R>(self, work: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])+
+                fn enter<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: `self` comes from `detect`, which found these very features.
+                unsafe { enter(work) }
+            }
+        }
+    };
+}
+
+extension!(Avx2, "x86_64", is_x86_feature_detected, "avx2" "bmi1" "bmi2" "popcnt" "lzcnt");
+extension!(
+    Avx512, "x86_64", is_x86_feature_detected,
+    "avx512f" "avx512bw" "avx512vl" "avx512dq" "avx512vnni" "bmi1" "bmi2" "popcnt" "lzcnt"
+);
+extension!(Neon, "aarch64", is_aarch64_feature_detected, "neon");
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy)]
+pub enum Isa {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    Portable(Portable),
+}
+
+impl Isa {
+    /// The fastest comes first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect(),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect(),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect(),
+            Some(Self::Portable(Portable)),
+        ];
+        detected.into_iter().flatten()
+    }
+
+    /// The fastest, unless the environment variable `VEZIR_ISA` names another available one.
+    pub fn chosen() -> Self {
+        static CHOSEN: Lazy<Isa> = Lazy::new(|| {
+            let wanted = std::env::var("VEZIR_ISA").unwrap_or_default();
+            let named = Isa::available().find(|isa| isa.name().eq_ignore_ascii_case(&wanted));
+            named.or(Isa::available().next()).unwrap_or(Isa::Portable(Portable))
+        });
+        *CHOSEN
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+            Self::Portable(_) => "portable",
+        }
+    }
+}
+
+/// Evaluates `$body` with `$cpu` bound to the `Cpu` of an `Isa`.
+macro_rules! with_cpu {
+    ($isa:expr, $cpu:ident => $body:expr) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Isa::Avx512($cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Isa::Avx2($cpu) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Isa::Neon($cpu) => $body,
+            $crate::cpu::Isa::Portable($cpu) => $body,
+        }
+    };
+}
+pub(crate) use with_cpu;
+
+/// Starts fetching `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -1,0 +1,205 @@
+//! The engine as one object: it owns the network, hash table, threads, book and tablebases, and runs
+//! searches with them. It speaks no protocol; UCI, the command line and the board all use it.
+
+pub mod bench;
+mod lines;
+mod plan;
+mod threads;
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use crate::book::Book;
+use crate::chess::{Game, Position};
+use crate::eval::{Network, NetworkError, Score};
+pub use crate::search::{
+    Bound, Clock, Depth, Handicap, Limits, Line, Report, Signals, Statistics, TUNABLES, Tunable,
+};
+use crate::search::{Budget, Counts, Job, Table, Worker};
+use crate::syzygy::{self, Tablebases};
+
+pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+pub const MAX_HASH_MEGABYTES: usize = 1 << 25;
+pub const MAX_THREADS: usize = 1024;
+/// The stack that a thread needs to call `Engine::search`.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// The settings that cost nothing to change.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Milliseconds that each move costs outside the engine.
+    pub move_overhead: i64,
+    pub lines: usize,
+    /// Weakens play to this rating.
+    pub rating: Option<i64>,
+    pub analysing: bool,
+    pub use_book: bool,
+    pub best_book_move: bool,
+    /// The last move number at which the book is used.
+    pub book_depth: u16,
+    pub tablebase_men: usize,
+    pub tablebase_depth: Depth,
+    pub tablebase_fifty_moves: bool,
+}
+
+impl Settings {
+    pub const DEFAULT: Self = Self {
+        move_overhead: 10,
+        lines: 1,
+        rating: None,
+        analysing: false,
+        use_book: false,
+        best_book_move: false,
+        book_depth: 255,
+        tablebase_men: syzygy::MAX_MEN,
+        tablebase_depth: 1,
+        tablebase_fifty_moves: true,
+    };
+}
+
+/// How a search ended.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    /// Best first; none if there is no move to choose from.
+    pub lines: Vec<Line>,
+    pub statistics: Statistics,
+    /// Files that turned out to be damaged, and other faults that play survived.
+    pub problems: Vec<String>,
+}
+
+pub struct Engine {
+    pub settings: Settings,
+    network: Network,
+    table: Table,
+    /// One for each thread; never empty.
+    workers: Vec<Worker>,
+    book: Option<Book>,
+    tablebases: Tablebases,
+    /// For the book and for weakened play. Full-strength search uses no chance.
+    rng: StdRng,
+}
+
+impl Engine {
+    pub fn new() -> Result<Self, NetworkError> {
+        let network = Network::embedded()?;
+        let mut engine = Self {
+            settings: Settings::DEFAULT,
+            table: Table::new(DEFAULT_HASH_MEGABYTES)?,
+            workers: vec![Worker::new(&network)?],
+            network,
+            book: None,
+            tablebases: Tablebases::default(),
+            rng: StdRng::from_os_rng(),
+        };
+        engine.forget();
+        Ok(engine)
+    }
+
+    /// Drops all that earlier searches have learned.
+    pub fn forget(&mut self) {
+        self.table.clear(self.workers.len());
+        self.workers.iter_mut().for_each(Worker::forget);
+    }
+
+    /// Like every setter here, this changes nothing if it fails.
+    pub fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
+        if megabytes != self.table.megabytes() {
+            self.table = Table::new(megabytes)?;
+            self.table.clear(self.workers.len());
+        }
+        Ok(())
+    }
+
+    pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let added: io::Result<Vec<Worker>> =
+            (self.workers.len()..threads).map(|_| Worker::new(&self.network)).collect();
+        self.workers.append(&mut added?);
+        self.workers.truncate(threads.max(1));
+        Ok(())
+    }
+
+    /// `None` is the embedded network.
+    pub fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {
+        let network = path.map_or_else(Network::embedded, Network::open)?;
+        self.workers = self.workers.iter().map(|_| Worker::new(&network)).collect::<Result<_, _>>()?;
+        self.network = network;
+        self.forget();
+        Ok(())
+    }
+
+    pub fn set_book(&mut self, path: Option<&Path>) -> io::Result<()> {
+        self.book = path.map(Book::open).transpose()?;
+        Ok(())
+    }
+
+    /// Uses whatever is usable in `folders`, and returns a message for each thing that is not.
+    pub fn set_tablebases(&mut self, folders: &OsStr) -> Vec<String> {
+        self.tablebases = Tablebases::open(folders);
+        self.tablebases.take_problems()
+    }
+
+    /// `None` draws a seed from the system.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.rng = seed.map_or_else(StdRng::from_os_rng, StdRng::seed_from_u64);
+    }
+
+    /// The network's score, with no search.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.workers[0].evaluator.restart(self.network.weights(), position)
+    }
+
+    /// A search that nobody watches or interrupts.
+    pub fn think(&mut self, game: &Game, limits: &Limits) -> Answer {
+        self.search(game, limits, &Signals::new(false), &mut |_| {})
+    }
+
+    /// Searches on this thread, with helpers, until a limit or a signal ends it. An infinite or
+    /// pondering search returns only once it is released.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        listener: &mut dyn FnMut(Report),
+    ) -> Answer {
+        let mut plan = self.plan(game, limits);
+        let mut answer = Answer { problems: std::mem::take(&mut plan.problems), ..Answer::default() };
+        if !plan.moves.is_empty() {
+            self.table.grow_older();
+            let job = Job {
+                game: &game.recent(),
+                moves: plan.moves,
+                lines: self.settings.lines,
+                limits: &plan.limits,
+                budget: Budget::new(limits, self.settings.move_overhead),
+                signals,
+                network: &self.network,
+                table: plan.table.as_ref().unwrap_or(&self.table),
+                probing: self.settings.probing(&self.tablebases).filter(|_| plan.probes),
+                handicap: plan.handicap,
+                counts: Counts::default(),
+            };
+            job.counts.tablebase_hits.store(if plan.ranked { job.moves.len() as u64 } else { 0 }, Relaxed);
+            let present = |lines: Vec<Line>| lines::present(lines, &job, plan.ranked);
+            let mut listener = |report: Report| match report {
+                Report::Lines(lines, statistics) => listener(Report::Lines(present(lines), statistics)),
+                other @ Report::CurrentMove { .. } => listener(other),
+            };
+            let threads = if plan.handicap.is_some() { 1 } else { self.workers.len() };
+            let lines =
+                threads::search(&mut self.workers[..threads], &job, &mut listener, &mut answer.problems);
+            (answer.lines, answer.statistics) = (present(lines), job.statistics());
+        }
+        answer.problems.append(&mut self.tablebases.take_problems());
+        signals.wait_for_release(limits.infinite);
+        answer
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,94 @@
+//! Runs one search on several threads, and chooses among their answers.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use super::{Bound, Line, Report, STACK_BYTES};
+use crate::search::{Job, Worker};
+
+/// Always gives a line, even if a thread panics or cannot start: a GUI must never be left waiting.
+pub fn search(
+    workers: &mut [Worker],
+    job: &Job,
+    listener: &mut dyn FnMut(Report),
+    problems: &mut Vec<String>,
+) -> Vec<Line> {
+    let (main, helpers) = workers.split_first_mut().expect("there is always a worker");
+    let mut last_reported = vec![Line { bound: Bound::Exact, depth: 1, ..job.moves[0].line.clone() }];
+    let mut listener = |report: Report| {
+        if let Report::Lines(lines, _) = &report
+            && lines[0].bound == Bound::Exact
+        {
+            last_reported.clone_from(lines);
+        }
+        listener(report);
+    };
+
+    let (own, others) = thread::scope(|scope| {
+        let mut handles = Vec::new();
+        for (worker, number) in helpers.iter_mut().zip(1..) {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            handles.push(builder.spawn_scoped(scope, move || worker.search(job, number, &mut |_| {})));
+        }
+        let own = catch_unwind(AssertUnwindSafe(|| main.search(job, 0, &mut listener))).ok();
+        job.counts.finished.store(true, Relaxed);
+        let others: Vec<_> = handles.into_iter().map(|handle| handle.ok()?.join().ok()).collect();
+        (own, others)
+    });
+
+    if own.is_none() || others.contains(&None) {
+        problems.push("a search thread failed".into());
+    }
+    let own = own.unwrap_or(last_reported);
+    if job.lines > 1 || job.limits.depth.is_some() {
+        return own;
+    }
+    let lines: Vec<Line> = own.into_iter().chain(others.into_iter().flatten().flatten()).collect();
+    vec![elect(&lines).clone()]
+}
+
+/// Each thread votes for its move, with a weight that grows with its depth and its score. A proven
+/// result needs no votes: the fastest win is taken, and a proven loss is never hidden.
+fn elect(lines: &[Line]) -> &Line {
+    let lowest = lines.iter().map(|line| line.score).min().unwrap_or_default();
+    let weight = |line: &Line| i64::from(line.score - lowest + 10) * i64::from(line.depth);
+    let votes =
+        |line: &Line| lines.iter().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum::<i64>();
+    let proof =
+        |line: &Line| (line.score.is_win(), line.score.is_proven().then_some(line.score.value().abs()));
+    lines
+        .iter()
+        .rev()
+        .max_by_key(|line| (proof(line), votes(line), weight(line)))
+        .expect("the main thread has a line")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+    use crate::eval::Score;
+
+    fn line(mv: usize, score: Score, depth: i32) -> Line {
+        Line {
+            moves: vec![Position::start().legal_moves()[mv]],
+            score,
+            bound: Bound::Exact,
+            depth,
+            selective_depth: 0,
+        }
+    }
+
+    #[test]
+    fn agreement_outvotes_one_thread_and_the_fastest_mate_outvotes_all() {
+        let mut lines = vec![
+            line(0, Score::estimate(33), 12),
+            line(1, Score::estimate(30), 12),
+            line(1, Score::estimate(31), 13),
+        ];
+        assert_eq!(elect(&lines), &lines[2]);
+        lines.extend([line(2, Score::mate_at(5), 4), line(3, Score::mate_at(9), 20)]);
+        assert_eq!(elect(&lines), &lines[3]);
+    }
+}

@@ -1,0 +1,153 @@
+//! The one step that the compiler cannot vectorise well by itself: the head's first layer, a matrix
+//! of bytes. The other loops of the network are plain Rust that it vectorises for each `Cpu`.
+//!
+//! No kernel rounds or saturates, so all give the same numbers.
+
+use super::format::{FIRST, Head, WIDTH};
+use crate::cpu::{Cpu, Portable};
+
+/// The inputs of the head. None is above 127.
+#[repr(align(64))]
+pub struct Products(pub [u8; WIDTH]);
+
+pub trait Kernels: Cpu {
+    fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST];
+}
+
+impl Kernels for Portable {
+    fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST] {
+        let mut sums = [[0; 4]; FIRST];
+        for (inputs, weights) in products.0.as_chunks::<4>().0.iter().zip(&head.first) {
+            for (sums, weights) in sums.iter_mut().zip(weights) {
+                for place in 0..4 {
+                    sums[place] += i32::from(i16::from(inputs[place]) * i16::from(weights[place]));
+                }
+            }
+        }
+        sums.map(|sums| sums.iter().sum())
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::{FIRST, Head, Kernels, Products};
+    use crate::cpu::{Avx2, Avx512};
+
+    impl Kernels for Avx2 {
+        #[inline(always)]
+        fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST] {
+            // SAFETY: `self` proves that the CPU has AVX2.
+            unsafe { avx2(products, head) }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn avx2(products: &Products, head: &Head) -> [i32; FIRST] {
+        let mut sums = [_mm256_setzero_si256(); 2];
+        for (&inputs, &weights) in products.0.as_chunks::<4>().0.iter().zip(&head.first) {
+            let (inputs, weights): (_, [__m256i; 2]) = (_mm256_set1_epi32(cast(inputs)), cast(weights));
+            for half in 0..2 {
+                let pairs = _mm256_maddubs_epi16(inputs, weights[half]);
+                sums[half] = _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+            }
+        }
+        cast(sums)
+    }
+
+    impl Kernels for Avx512 {
+        #[inline(always)]
+        fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST] {
+            // SAFETY: `self` proves that the CPU has AVX-512 with VNNI.
+            unsafe { avx512(products, head) }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512vnni")]
+    fn avx512(products: &Products, head: &Head) -> [i32; FIRST] {
+        // Several sums, so that no dot product waits for the one before.
+        const CHAINS: usize = 8;
+        let mut sums = [_mm512_setzero_si512(); CHAINS];
+        let groups = products.0.as_chunks::<4>().0.as_chunks::<CHAINS>().0;
+        for (inputs, weights) in groups.iter().zip(head.first.as_chunks::<CHAINS>().0) {
+            for chain in 0..CHAINS {
+                let inputs = _mm512_set1_epi32(cast(inputs[chain]));
+                sums[chain] = _mm512_dpbusd_epi32(sums[chain], inputs, cast(weights[chain]));
+            }
+        }
+        cast(sums.into_iter().fold(_mm512_setzero_si512(), |total, sum| _mm512_add_epi32(total, sum)))
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use bytemuck::cast;
+
+    use super::{FIRST, Head, Kernels, Products};
+    use crate::cpu::Neon;
+
+    impl Kernels for Neon {
+        #[inline(always)]
+        fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST] {
+            // SAFETY: `self` proves that the CPU has NEON.
+            unsafe { neon(products, head) }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "neon")]
+    fn neon(products: &Products, head: &Head) -> [i32; FIRST] {
+        // Each vector holds two halves of the sums for each of two outputs.
+        let mut sums = [vdupq_n_s32(0); FIRST / 2];
+        let groups = products.0.as_chunks::<4>().0.as_chunks::<2>().0;
+        for (inputs, &weights) in groups.iter().zip(head.first.as_chunks::<2>().0) {
+            let inputs: [int8x8_t; 2] = cast([[inputs[0]; 2], [inputs[1]; 2]]);
+            let weights: [[int8x8_t; FIRST / 2]; 2] = cast(weights);
+            for (pair, sum) in sums.iter_mut().enumerate() {
+                let first = vmull_s8(inputs[0], weights[0][pair]);
+                *sum = vpadalq_s16(*sum, vmlal_s8(first, inputs[1], weights[1][pair]));
+            }
+        }
+        cast::<[int32x4_t; FIRST / 4], _>(std::array::from_fn(|i| vpaddq_s32(sums[2 * i], sums[2 * i + 1])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::cpu::{Isa, with_cpu};
+
+    #[test]
+    fn all_kernels_agree_even_on_extreme_weights() {
+        let mut rng = StdRng::seed_from_u64(1);
+        for extreme in [Some(i8::MIN), Some(i8::MAX), None, None] {
+            let mut head: Box<Head> = bytemuck::zeroed_box();
+            head.first.as_flattened_mut().as_flattened_mut().fill_with(|| extreme.unwrap_or(rng.random()));
+            let products =
+                Products(std::array::from_fn(|_| extreme.map_or(rng.random_range(0..128), |_| 127)));
+            let term = |input: usize, output: usize| {
+                i32::from(products.0[input]) * i32::from(head.first[input / 4][output][input % 4])
+            };
+            let expected: [i32; FIRST] =
+                std::array::from_fn(|output| (0..WIDTH).map(|i| term(i, output)).sum());
+            for isa in Isa::available() {
+                assert_eq!(
+                    with_cpu!(isa, cpu => cpu.first_layer(&products, &head)),
+                    expected,
+                    "{}",
+                    isa.name()
+                );
+            }
+        }
+    }
+}

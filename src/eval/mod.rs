@@ -1,0 +1,13 @@
+//! How good a position is: the network, and the `Score` that it gives.
+
+mod accumulator;
+pub mod format;
+mod kernels;
+mod network;
+mod score;
+pub mod wdl;
+
+pub(crate) use accumulator::Evaluator;
+pub(crate) use kernels::Kernels;
+pub(crate) use network::{Network, NetworkError};
+pub(crate) use score::{MAX_PLY, Score, Shown};

@@ -1,0 +1,130 @@
+//! Loading a network, and its forward pass from the accumulators to a score.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Score;
+use super::format::{
+    ACTIVATION_BITS, ACTIVATION_MAX, FILE_BYTES, FIRST, FIRST_WEIGHT_ONE, FormatError, Head, SECOND, WIDTH,
+    Weights,
+};
+use super::kernels::{Kernels, Products};
+use crate::memory::Pages;
+
+static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
+
+pub struct Network(Pages<Weights>);
+
+#[derive(Debug, thiserror::Error)]
+pub enum NetworkError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Format(#[from] FormatError),
+}
+
+impl Network {
+    pub fn embedded() -> Result<Self, NetworkError> {
+        Self::from_bytes(EMBEDDED)
+    }
+
+    pub fn open(path: &Path) -> Result<Self, NetworkError> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    pub fn from_bytes(file: &[u8]) -> Result<Self, NetworkError> {
+        let weights = Weights::in_file(file)?;
+        let mut pages = Pages::zeroed(1)?;
+        bytemuck::cast_slice_mut(&mut pages).copy_from_slice(weights);
+        Ok(Self(pages))
+    }
+
+    pub fn weights(&self) -> &Weights {
+        &self.0[0]
+    }
+}
+
+impl Head {
+    /// The floating-point steps have a fixed order and are never fused, so every CPU rounds alike.
+    #[inline(always)]
+    pub(super) fn score(&self, cpu: impl Kernels, accumulators: [&[i16; WIDTH]; 2]) -> Score {
+        const UNIT: f32 = 1.0 / (FIRST_WEIGHT_ONE * (1 << ACTIVATION_BITS) as f32);
+        let sums = cpu.first_layer(&multiply_halves(accumulators), self);
+
+        let (mut activated, mut terms) = ([[0.0; FIRST]; 2], [0.0; FIRST]);
+        for i in 0..FIRST {
+            let first = sums[i] as f32 * UNIT + self.first_bias[i];
+            (activated[0][i], activated[1][i]) = (clip(first), clip(first * first));
+            terms[i] = first * self.shortcut[i];
+        }
+        let second = self.second_layer(activated.as_flattened());
+        for i in 0..FIRST {
+            terms[i] += clip(second[i]) * self.output[i] + clip(second[FIRST + i]) * self.output[FIRST + i];
+        }
+        for width in [8, 4, 2, 1] {
+            for i in 0..width {
+                terms[i] += terms[width + i];
+            }
+        }
+        Score::estimate(terms[0] as i32)
+    }
+
+    #[inline(always)]
+    fn second_layer(&self, inputs: &[f32]) -> [f32; SECOND] {
+        let mut sums = self.second_bias;
+        // Four inputs at a time, so that few additions wait for the one before.
+        for (x, w) in inputs.as_chunks::<4>().0.iter().zip(self.second.as_chunks::<4>().0) {
+            for i in 0..SECOND {
+                sums[i] += (x[0] * w[0][i] + x[1] * w[1][i]) + (x[2] * w[2][i] + x[3] * w[3][i]);
+            }
+        }
+        sums
+    }
+}
+
+#[inline(always)]
+fn multiply_halves(accumulators: [&[i16; WIDTH]; 2]) -> Products {
+    let mut products = Products([0; WIDTH]);
+    for (products, sums) in products.0.as_chunks_mut::<{ WIDTH / 2 }>().0.iter_mut().zip(accumulators) {
+        for i in 0..WIDTH / 2 {
+            let (a, b) = (sums[i].clamp(0, ACTIVATION_MAX), sums[WIDTH / 2 + i].clamp(0, ACTIVATION_MAX));
+            products[i] = ((a * b) >> ACTIVATION_BITS) as u8;
+        }
+    }
+    products
+}
+
+/// `f32::clamp` must pass a NaN through, which takes more instructions.
+#[inline(always)]
+fn clip(value: f32) -> f32 {
+    let positive = if value > 0.0 { value } else { 0.0 };
+    if positive < 1.0 { positive } else { 1.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(change: impl FnOnce(&mut Vec<u8>)) -> FormatError {
+        let mut file = EMBEDDED.to_vec();
+        change(&mut file);
+        Weights::in_file(&file).unwrap_err()
+    }
+
+    #[test]
+    fn a_network_is_written_as_it_was_read() {
+        assert!(Network::embedded().unwrap().weights().to_file() == EMBEDDED);
+    }
+
+    #[test]
+    fn each_kind_of_damage_is_named() {
+        assert_eq!(refusal(|file| file.truncate(10)), FormatError::Signature);
+        assert_eq!(refusal(|file| file[8] = 9), FormatError::Version(9));
+        assert!(matches!(refusal(|file| file[12] += 1), FormatError::Shape(_)));
+        assert_eq!(refusal(|file| file.push(0)), FormatError::Length);
+        assert_eq!(refusal(|file| file[5000] ^= 1), FormatError::Checksum);
+    }
+}

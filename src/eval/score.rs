@@ -1,0 +1,202 @@
+//! The value of a position, and all arithmetic on mates.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+use super::wdl::Model;
+use crate::chess::Position;
+
+/// No search goes further from its root than this.
+pub const MAX_PLY: usize = 240;
+
+/// From the side to move's point of view. From zero outwards come evaluations, tablebase wins and
+/// mates; within the last two, the fewer plies from the root, the further out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score(i32);
+
+const MATE: i32 = 32_000;
+const SLOWEST_MATE: i32 = MATE - MAX_PLY as i32;
+const TABLEBASE_WIN: i32 = SLOWEST_MATE - 1;
+const SLOWEST_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
+const MAX_EVALUATION: i32 = 12_000;
+
+impl Score {
+    pub const DRAW: Self = Self(0);
+    pub const INFINITE: Self = Self(MATE + 1);
+
+    /// An evaluation, kept clear of the proven results.
+    #[inline(always)]
+    pub fn estimate(value: i32) -> Self {
+        Self(value.clamp(-MAX_EVALUATION, MAX_EVALUATION))
+    }
+
+    #[inline(always)]
+    pub const fn mate_at(ply: usize) -> Self {
+        Self(MATE - ply as i32)
+    }
+
+    pub const fn tablebase_win_at(ply: usize) -> Self {
+        Self(TABLEBASE_WIN - ply as i32)
+    }
+
+    #[inline(always)]
+    pub const fn value(self) -> i32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn is_win(self) -> bool {
+        self.0 >= SLOWEST_WIN
+    }
+
+    #[inline(always)]
+    pub const fn is_loss(self) -> bool {
+        self.0 <= -SLOWEST_WIN
+    }
+
+    #[inline(always)]
+    pub const fn is_proven(self) -> bool {
+        self.is_win() || self.is_loss()
+    }
+
+    /// How many plies from the root either side is mated.
+    pub fn plies_to_mate(self) -> Option<usize> {
+        (SLOWEST_MATE..=MATE).contains(&self.0.abs()).then(|| (MATE - self.0.abs()) as usize)
+    }
+
+    /// `parts` of the way to `other`, out of `whole`. A proven result is not diluted.
+    #[inline(always)]
+    pub fn towards(self, other: Self, parts: i32, whole: i32) -> Self {
+        if self.is_proven() || other.is_proven() { self } else { self + (other - self) * parts / whole }
+    }
+
+    /// For the hash table, where a proven result counts its plies from the node instead of the root.
+    #[inline(always)]
+    pub fn pack(self, ply: usize) -> i16 {
+        (self.0 + if self.is_proven() { self.0.signum() * ply as i32 } else { 0 }) as i16
+    }
+
+    /// Undoes `pack`. A result that the fifty-move rule or `MAX_PLY` may cut short is no longer proven.
+    #[inline(always)]
+    pub fn unpack(packed: i16, ply: usize, halfmove: u8) -> Self {
+        let score = Self(packed.into());
+        if !score.is_proven() {
+            return score;
+        }
+        let plies = if score.0.abs() >= SLOWEST_MATE { MATE } else { TABLEBASE_WIN } - score.0.abs();
+        if plies + i32::from(halfmove) > 100 || plies as usize + ply > MAX_PLY {
+            Self::estimate(score.0)
+        } else {
+            score - score.0.signum() * ply as i32
+        }
+    }
+
+    /// The score as users see it at `root`.
+    pub fn shown(self, root: &Position) -> Shown {
+        match self.plies_to_mate() {
+            Some(plies) => Shown::Mate(plies.div_ceil(2) as i32 * self.0.signum()),
+            None if self.is_proven() => {
+                Shown::Centipawns((20_000 - TABLEBASE_WIN + self.0.abs()) * self.0.signum())
+            }
+            None => Shown::Centipawns(Model::FITTED.centipawns(self.0, root).clamp(-19_000, 19_000)),
+        }
+    }
+
+    /// The chances of a win, a draw and a loss at `root`, in thousandths.
+    pub fn chances(self, root: &Position) -> [u32; 3] {
+        // Exactly zero is the search's sign for a forced draw.
+        let chance = |value: i32| if value == 0 { 0.0 } else { Model::FITTED.win_chance(value.into(), root) };
+        let [win, loss] = [self.0, -self.0].map(|value| (1000.0 * chance(value)).round() as u32);
+        [win, 1000u32.saturating_sub(win + loss), loss]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shown {
+    /// 100 is an even chance to win. A tablebase win is 20,000 less the plies that lead into the table.
+    #[serde(rename = "cp")]
+    Centipawns(i32),
+    /// In moves; negative for the side that is mated.
+    Mate(i32),
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Centipawns(value) => write!(f, "cp {value}"),
+            Self::Mate(moves) => write!(f, "mate {moves}"),
+        }
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, margin: i32) -> Self {
+        Self(self.0 + margin)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, margin: i32) -> Self {
+        Self(self.0 - margin)
+    }
+}
+
+impl Sub for Score {
+    type Output = i32;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> i32 {
+        self.0 - other.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_mate_keeps_its_distance_from_the_node() {
+        assert_eq!(Score::unpack(Score::mate_at(9).pack(4), 10, 0), Score::mate_at(15));
+        assert_eq!(Score::unpack((-Score::mate_at(8)).pack(4), 2, 0), -Score::mate_at(6));
+        assert_eq!(Score::unpack(Score::estimate(-77).pack(4), 9, 99), Score::estimate(-77));
+    }
+
+    #[test]
+    fn a_stored_mate_past_fifty_moves_is_not_proven() {
+        let packed = Score::mate_at(5).pack(0);
+        assert!(Score::unpack(packed, 0, 95).is_win());
+        assert!(!Score::unpack(packed, 0, 96).is_proven());
+    }
+
+    #[test]
+    fn users_see_moves_to_mate_and_plies_to_the_tablebase() {
+        let shown = |score: Score| score.shown(&Position::start()).to_string();
+        assert_eq!(shown(Score::mate_at(5)), "mate 3");
+        assert_eq!(shown(-Score::mate_at(4)), "mate -2");
+        assert_eq!(shown(-Score::mate_at(0)), "mate 0");
+        assert_eq!(shown(-Score::tablebase_win_at(7)), "cp -19993");
+    }
+
+    #[test]
+    fn a_hundred_centipawns_is_an_even_chance_to_win() {
+        let root = Position::start();
+        let score = (0..).map(Score::estimate).find(|score| score.shown(&root) == Shown::Centipawns(100));
+        assert!(score.unwrap().chances(&root)[0].abs_diff(500) < 10);
+    }
+}

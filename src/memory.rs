@@ -1,0 +1,58 @@
+//! Big tables in large pages, where the system offers them. The search reads its tables at random,
+//! and with small pages nearly every such read would miss the TLB.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+const LARGE_PAGE: usize = 2 << 20;
+
+/// A zeroed slice. Its items are never dropped.
+pub struct Pages<T> {
+    map: MmapMut,
+    /// Where the first large page starts in `map`.
+    offset: usize,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Zeroable> Pages<T> {
+    pub fn zeroed(len: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= LARGE_PAGE) };
+        // Linux grants more than it has, and kills the process that goes on to use it.
+        let fits = |&bytes: &usize| bytes < 64 << 20 || available_bytes().is_none_or(|free| bytes <= free);
+        let bytes =
+            len.checked_mul(size_of::<T>()).filter(fits).and_then(|bytes| bytes.checked_add(2 * LARGE_PAGE));
+        let map = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
+        #[cfg(target_os = "linux")]
+        map.advise(memmap2::Advice::HugePage).ok();
+        Ok(Self { offset: map.as_ptr().addr().wrapping_neg() % LARGE_PAGE, map, len, items: PhantomData })
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `zeroed` mapped and aligned room for `len` items, and zeros are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(self.offset).cast(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `self` is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
+    }
+}
+
+fn available_bytes() -> Option<usize> {
+    let summary = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let kilobytes: usize = summary.split_once("MemAvailable:")?.1.split_whitespace().next()?.parse().ok()?;
+    kilobytes.checked_mul(1024)
+}

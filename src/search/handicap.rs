@@ -1,0 +1,63 @@
+//! Weak play that resembles a person's: little calculation, moves overlooked, positions misjudged.
+//!
+//! The search still plays the best move that it sees. What it fails to see is fixed by a seed, so the
+//! same threat is missed throughout one search, and nothing depends on the speed of the machine.
+
+use std::ops::RangeInclusive;
+
+use crate::chess::{Move, Position, Role, zobrist};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Handicap {
+    pub nodes: u64,
+    /// The chance, in 1024ths, of missing the least conspicuous kind of move one ply from the root.
+    blindness: u64,
+    /// The largest error in an evaluation.
+    noise: u64,
+    seed: u64,
+}
+
+/// A rating, and the nodes, blindness and noise that play at it. `bench/calibrate.py` checks them.
+const ANCHORS: [[f64; 4]; 6] = [
+    [600.0, 60.0, 600.0, 600.0],
+    [1000.0, 120.0, 380.0, 400.0],
+    [1400.0, 250.0, 220.0, 260.0],
+    [1800.0, 600.0, 110.0, 170.0],
+    [2300.0, 2000.0, 40.0, 80.0],
+    [2800.0, 12000.0, 0.0, 0.0],
+];
+
+impl Handicap {
+    pub const RATINGS: RangeInclusive<i64> = 600..=2800;
+
+    pub fn new(rating: i64, seed: u64) -> Self {
+        let rating = rating.clamp(*Self::RATINGS.start(), *Self::RATINGS.end()) as f64;
+        let above = ANCHORS.iter().position(|anchor| anchor[0] >= rating).unwrap_or(0).max(1);
+        let (low, high) = (ANCHORS[above - 1], ANCHORS[above]);
+        let between = |column: usize| {
+            (low[column] + (high[column] - low[column]) * (rating - low[0]) / (high[0] - low[0])) as u64
+        };
+        Self { nodes: between(1), blindness: between(2), noise: between(3), seed }
+    }
+
+    /// People miss long moves, backward ones and knights' most, and more of them the further they look.
+    /// Nobody overlooks a check to their king.
+    #[cold]
+    pub fn overlooks(&self, position: &Position, mv: Move, ply: usize) -> bool {
+        let (from, to, us) = (mv.from(), mv.to(), position.side());
+        let far = from.file().abs_diff(to.file()).max(from.rank().abs_diff(to.rank())) > 2;
+        let backward = us.rank(to.rank()) < us.rank(from.rank());
+        let obscurity = 2 + u64::from(far || position.mover(mv).role() == Role::Knight) + u64::from(backward);
+        let chance = (self.blindness * obscurity * (ply as u64 + 1).min(4) / 8).min(900);
+        !position.in_check() && self.roll(u64::from(mv.bits()) * 2 + us as u64) % 1024 < chance
+    }
+
+    #[cold]
+    pub fn misjudgement(&self, position: &Position) -> i32 {
+        (self.roll(position.key()) % (2 * self.noise + 1)) as i32 - self.noise as i32
+    }
+
+    fn roll(&self, subject: u64) -> u64 {
+        zobrist::scramble(self.seed ^ subject)
+    }
+}

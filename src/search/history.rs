@@ -1,0 +1,178 @@
+//! What a thread remembers about moves that worked, and about evaluations that were wrong.
+
+use bytemuck::Zeroable;
+
+use super::params as p;
+use super::stack::Stack;
+use crate::chess::{Color, Move, Position, Role};
+
+/// A running opinion. Each update also pulls it towards zero in proportion to its size ("gravity"),
+/// so it stays within `LIMIT` and recent evidence counts most.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Tally<const LIMIT: i32 = 16384>(i16);
+
+impl<const LIMIT: i32> Tally<LIMIT> {
+    #[inline(always)]
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
+        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+/// A move reduced to its piece and target, which is what stays alike between positions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Arrival(u16);
+
+const ARRIVALS: usize = 12 * 64;
+
+impl Arrival {
+    /// For a null move, or none. Its rows in the tables stay zero.
+    pub const NONE: Self = Self(ARRIVALS as u16);
+
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Where a quiet move stands in the main history: its side and squares, and whether each square is attacked.
+#[derive(Clone, Copy, Default)]
+pub struct Route(u16);
+
+const ROUTES: usize = 8 * 64 * 64;
+
+impl Route {
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        let (leaves, enters) = (position.threats().has(mv.from()), position.threats().has(mv.to()));
+        let kind = position.side() as u16 * 4 + u16::from(leaves) * 2 + u16::from(enters);
+        Self(kind << 12 | mv.bits() & 0xfff)
+    }
+}
+
+/// How many plies back lie the moves that a quiet move is taken as a reply to, or a sequel of.
+const CONTINUATIONS: [usize; 3] = [1, 2, 4];
+const PAWN_STRUCTURES: usize = 512;
+const CORRECTION_KEYS: usize = 16384;
+
+type Correction = Tally<1024>;
+
+#[derive(Zeroable)]
+pub struct History {
+    routes: [Tally; ROUTES],
+    by_pawns: [[Tally; ARRIVALS]; PAWN_STRUCTURES],
+    continuations: [[Tally; ARRIVALS]; ARRIVALS + 1],
+    /// By victim, and by whether it is defended.
+    captures: [[[Tally; 2]; 6]; ARRIVALS],
+    /// By White's pieces, Black's pieces or the pawns; then by the side to move.
+    corrections: [[[Correction; 2]; CORRECTION_KEYS]; 3],
+    /// By the last two moves.
+    move_corrections: [[Correction; ARRIVALS + 1]; ARRIVALS + 1],
+}
+
+/// The tables that judge the quiet moves of one node, looked up once for all of them.
+pub struct QuietJudge<'a> {
+    routes: &'a [Tally; ROUTES],
+    by_pawns: &'a [Tally; ARRIVALS],
+    continuations: [&'a [Tally; ARRIVALS]; 3],
+}
+
+impl QuietJudge<'_> {
+    #[inline(always)]
+    pub fn merit(&self, position: &Position, mv: Move) -> i32 {
+        let (arrival, [reply, sequel, plan]) = (Arrival::of(position, mv).index(), self.continuations);
+        self.routes[usize::from(Route::of(position, mv).0) % ROUTES].get()
+            + reply[arrival].get()
+            + sequel[arrival].get()
+            + (plan[arrival].get() + self.by_pawns[arrival].get()) / 2
+    }
+}
+
+impl History {
+    #[inline(always)]
+    pub fn quiet_judge(&self, position: &Position, stack: &Stack, ply: usize) -> QuietJudge<'_> {
+        let row = |index: usize| &self.continuations[stack.back(ply, CONTINUATIONS[index]).arrival.index()];
+        let by_pawns = &self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES];
+        QuietJudge { routes: &self.routes, by_pawns, continuations: [row(0), row(1), row(2)] }
+    }
+
+    #[inline(always)]
+    pub fn noisy_merit(&self, position: &Position, mv: Move) -> i32 {
+        let [arrival, victim, defended] = capture_index(position, mv);
+        self.captures[arrival][victim][defended].get()
+    }
+
+    #[inline(always)]
+    pub fn reward(&mut self, position: &Position, stack: &Stack, ply: usize, mv: Move, bonus: i32) {
+        if position.is_noisy(mv) {
+            let [arrival, victim, defended] = capture_index(position, mv);
+            self.captures[arrival][victim][defended].add(bonus);
+        } else {
+            let arrival = Arrival::of(position, mv);
+            self.reward_route(Route::of(position, mv), bonus);
+            self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES][arrival.index()].add(bonus);
+            self.reward_continuations(stack, ply, arrival, bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn reward_route(&mut self, route: Route, bonus: i32) {
+        self.routes[usize::from(route.0) % ROUTES].add(bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_continuations(&mut self, stack: &Stack, ply: usize, arrival: Arrival, bonus: i32) {
+        for distance in CONTINUATIONS {
+            let earlier = stack.back(ply, distance).arrival;
+            if earlier != Arrival::NONE {
+                self.continuations[earlier.index()][arrival.index()].add(bonus);
+            }
+        }
+    }
+
+    /// By how much the search has tended to differ from the network in positions like this one.
+    #[inline(always)]
+    pub fn correction(&mut self, position: &Position, stack: &Stack, ply: usize) -> i32 {
+        let [white, black, pawns, moves] = self.corrections_for(position, stack, ply);
+        ((white.get() + black.get()) * p::correction_pieces()
+            + pawns.get() * p::correction_pawn()
+            + moves.get() * p::correction_moves())
+            / 1024
+    }
+
+    #[inline(always)]
+    pub fn correct(&mut self, position: &Position, stack: &Stack, ply: usize, error: i32) {
+        for correction in self.corrections_for(position, stack, ply) {
+            correction.add(error * p::correction_rate() / 256);
+        }
+    }
+
+    #[inline(always)]
+    fn corrections_for(&mut self, position: &Position, stack: &Stack, ply: usize) -> [&mut Correction; 4] {
+        let ([white, black, pawns], side) = (&mut self.corrections, position.side().index());
+        [
+            &mut white[position.piece_key(Color::White) as usize % CORRECTION_KEYS][side],
+            &mut black[position.piece_key(Color::Black) as usize % CORRECTION_KEYS][side],
+            &mut pawns[position.pawn_key() as usize % CORRECTION_KEYS][side],
+            &mut self.move_corrections[stack.back(ply, 2).arrival.index()]
+                [stack.back(ply, 1).arrival.index()],
+        ]
+    }
+}
+
+#[inline(always)]
+fn capture_index(position: &Position, mv: Move) -> [usize; 3] {
+    // A king is never captured, so its place serves promotions that capture nothing.
+    let victim = position.victim(mv).unwrap_or(Role::King);
+    [Arrival::of(position, mv).index(), victim.index(), usize::from(position.threats().has(mv.to()))]
+}

@@ -1,0 +1,176 @@
+//! Hands out a node's moves, likeliest best first. Most nodes stop after a move or two, so each kind
+//! of move is generated only when its turn comes, and nothing is sorted in advance.
+
+use arrayvec::ArrayVec;
+
+use super::history::History;
+use super::params as p;
+use super::stack::Stack;
+use crate::chess::movegen::kinds::{NOISY, QUIET};
+use crate::chess::{Bitboard, MAX_MOVES, Move, MoveList, Position, Role, attacks};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    HashMove,
+    GenerateNoisy,
+    GoodNoisy,
+    GenerateQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+pub struct Picker {
+    stage: Stage,
+    hash_move: Option<Move>,
+    skips_quiets: bool,
+    moves: MoveList,
+    /// The priority of each of `moves`.
+    priorities: ArrayVec<i32, MAX_MOVES>,
+    /// Captures that lose material wait here until the quiet moves are done.
+    postponed: MoveList,
+    next_postponed: usize,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub fn new(hash_move: Option<Move>) -> Self {
+        Self {
+            stage: Stage::HashMove,
+            hash_move,
+            skips_quiets: false,
+            moves: MoveList::new(),
+            priorities: ArrayVec::new(),
+            postponed: MoveList::new(),
+            next_postponed: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skips_quiets = true;
+    }
+
+    /// Every move is legal, and none comes twice.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        position: &Position,
+        history: &History,
+        stack: &Stack,
+        ply: usize,
+    ) -> Option<Move> {
+        if self.stage == Stage::HashMove {
+            self.stage = Stage::GenerateNoisy;
+            if let Some(mv) = self.hash_move
+                && (!self.skips_quiets || position.is_noisy(mv))
+                && position.is_legal(mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            self.generate_noisy(position, history);
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some((mv, priority)) = self.take_best() {
+                // The better a capture's record, the more material it may seem to lose.
+                if position.exchange_at_least(mv, -priority / 64) {
+                    return Some(mv);
+                }
+                self.postponed.push(mv);
+            }
+            self.stage = Stage::GenerateQuiet;
+        }
+        if self.stage == Stage::GenerateQuiet && !self.skips_quiets {
+            self.stage = Stage::Quiet;
+            self.generate_quiet(position, history, stack, ply);
+        }
+        if self.stage == Stage::Quiet
+            && !self.skips_quiets
+            && let Some((mv, _)) = self.take_best()
+        {
+            return Some(mv);
+        }
+        self.stage = Stage::BadNoisy;
+        self.next_postponed += 1;
+        self.postponed.get(self.next_postponed - 1).copied()
+    }
+
+    #[inline(always)]
+    fn generate_noisy(&mut self, position: &Position, history: &History) {
+        position.generate::<NOISY>(&mut self.moves);
+        for &mv in &self.moves {
+            let gain = position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value);
+            self.priorities.push(16 * gain + history.noisy_merit(position, mv) / 2);
+        }
+    }
+
+    #[inline(always)]
+    fn generate_quiet(&mut self, position: &Position, history: &History, stack: &Stack, ply: usize) {
+        position.generate::<QUIET>(&mut self.moves);
+        let judge = history.quiet_judge(position, stack, ply);
+        let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
+        for &mv in &self.moves {
+            let role = position.mover(mv).role().index();
+            let escapes = i32::from(dangers[role].has(mv.from())) - i32::from(dangers[role].has(mv.to()));
+            let safe_check = i32::from(checks[role].has(mv.to()));
+            self.priorities.push(
+                judge.merit(position, mv) + escapes * p::order_threat() + safe_check * p::order_check(),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<(Move, i32)> {
+        while !self.moves.is_empty() {
+            // With the index in the low byte, a plain maximum finds it, and that vectorises.
+            let mut best = i32::MIN;
+            for (index, &priority) in self.priorities.iter().enumerate() {
+                best = best.max(priority << 8 | index as i32);
+            }
+            let index = best as usize & 255;
+            let (mv, priority) = (self.moves.swap_remove(index), self.priorities.swap_remove(index));
+            if Some(mv) != self.hash_move {
+                return Some((mv, priority));
+            }
+        }
+        None
+    }
+}
+
+/// For each role, the unattacked squares from which it would give check.
+#[inline(always)]
+fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, safe) = (!position.side(), !position.threats());
+    let king = position.king(them);
+    let bishop = attacks::bishop(king, position.occupied()) & safe;
+    let rook = attacks::rook(king, position.occupied()) & safe;
+    [
+        attacks::pawns(them, king.bit()),
+        attacks::knight(king) & safe,
+        bishop,
+        rook,
+        bishop | rook,
+        Bitboard::EMPTY,
+    ]
+}
+
+/// For each role, the squares where a cheaper piece would attack it.
+#[inline(always)]
+fn dangerous_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.side(), position.occupied());
+    let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
+    let mut by_minors = by_pawns;
+    for square in position.pieces(them, Role::Knight) {
+        by_minors |= attacks::knight(square);
+    }
+    for square in position.pieces(them, Role::Bishop) {
+        by_minors |= attacks::bishop(square, occupied);
+    }
+    let mut by_rooks = by_minors;
+    for square in position.pieces(them, Role::Rook) {
+        by_rooks |= attacks::rook(square, occupied);
+    }
+    [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+}

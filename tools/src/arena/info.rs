@@ -1,0 +1,84 @@
+//! What an engine's `info` lines claim, and whether it can be true.
+
+use vezir::chess::{Ending, Game, Variant};
+
+/// The score and depth of a search's best line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    pub centipawns: i32,
+    pub mate: Option<i32>,
+    pub depth: u32,
+}
+
+fn field<T: std::str::FromStr>(words: &[&str], name: &str) -> Option<T> {
+    words.get(words.iter().position(|&word| word == name)? + 1)?.parse().ok()
+}
+
+fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().take_while(|&word| word != "string").collect()
+}
+
+impl Claim {
+    pub fn of(line: &str) -> Option<Self> {
+        let words = words(line);
+        let mate: Option<i32> = field(&words, "mate");
+        let centipawns = field(&words, "cp").or(mate.map(|moves| if moves > 0 { 30_000 } else { -30_000 }))?;
+        (field(&words, "multipv").unwrap_or(1) == 1).then(|| Self {
+            centipawns,
+            mate,
+            depth: field(&words, "depth").unwrap_or(0),
+        })
+    }
+}
+
+/// As Cute Chess writes it in a PGN comment: `+0.31/12`, or `-M4/20`.
+impl std::fmt::Display for Claim {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.mate {
+            Some(moves) => {
+                write!(f, "{}M{}/{}", if moves > 0 { '+' } else { '-' }, plies_to_mate(moves), self.depth)
+            }
+            None => write!(f, "{:+.2}/{}", f64::from(self.centipawns) / 100.0, self.depth),
+        }
+    }
+}
+
+fn plies_to_mate(moves: i32) -> usize {
+    2 * moves.unsigned_abs() as usize - usize::from(moves > 0)
+}
+
+/// A line's moves must be legal and stop where the game does; an exact mate score needs all of them.
+pub fn has_sound_pv(line: &str, game: &Game, variant: Variant) -> bool {
+    let words = words(line);
+    let Some(start) = words.iter().position(|&word| word == "pv") else { return true };
+    let moves = words[start + 1..].iter().take_while(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let (mut game, mut plies) = (game.recent(), 0);
+    for text in moves {
+        let over = game.outcome().is_some_and(|outcome| outcome.ending != Ending::InsufficientMaterial);
+        match game.position().parse_uci(text, variant) {
+            Ok(mv) if !over => game.play(mv),
+            _ => return false,
+        }
+        plies += 1;
+    }
+    let mate = field(&words, "mate").filter(|_| !line.contains("bound"));
+    mate.is_none_or(|moves| plies == plies_to_mate(moves) && game.position().is_checkmate())
+}
+
+#[cfg(test)]
+mod tests {
+    use vezir::chess::Position;
+
+    use super::*;
+
+    #[test]
+    fn illegal_and_unfinished_lines_are_unsound() {
+        let sound = |line| has_sound_pv(line, &Game::new(Position::start()), Variant::Standard);
+        assert!(
+            sound("info score mate -2 pv f2f3 e7e5 g2g4 d8h4")
+                && sound("info score mate 9 lowerbound pv e2e4")
+        );
+        assert!(!sound("info score cp 1 pv e2e4 e2e4") && !sound("info score mate -2 pv f2f3 e7e5"));
+        assert!(!sound("info pv g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8 e2e4"));
+    }
+}

@@ -1,0 +1,138 @@
+//! How long an engine may think, and its clock during a game.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use vezir::chess::Color;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    /// `moves` moves in `base`, again and again; or with `None`, the whole game.
+    Clock {
+        moves: Option<u32>,
+        base: Duration,
+        increment: Duration,
+    },
+    MoveTime(Duration),
+    Nodes(u64),
+    Depth(u64),
+}
+
+impl FromStr for Limit {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::read(text).ok_or("expected seconds such as 2+0.02 or 40/60, or nodes=N, depth=N or movetime=MS")
+    }
+}
+
+impl Limit {
+    fn read(text: &str) -> Option<Self> {
+        if let Some((kind, number)) = text.split_once('=') {
+            let number: u64 = number.parse().ok().filter(|&number| number > 0)?;
+            let kinds = [
+                ("nodes", Self::Nodes(number)),
+                ("depth", Self::Depth(number)),
+                ("movetime", Self::MoveTime(Duration::from_millis(number.min(1 << 40)))),
+            ];
+            return kinds.into_iter().find(|&(name, _)| name == kind).map(|(_, limit)| limit);
+        }
+        let (moves, text) = match text.split_once('/') {
+            Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
+            None => (None, text),
+        };
+        let seconds = |text: &str| {
+            Duration::try_from_secs_f64(text.parse().ok().filter(|&seconds| seconds < 1e9)?).ok()
+        };
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        Some(Self::Clock {
+            moves,
+            base: seconds(base).filter(|base| !base.is_zero())?,
+            increment: seconds(increment)?,
+        })
+    }
+
+    /// The value of PGN's `TimeControl` tag.
+    pub fn tag(self) -> String {
+        let Self::Clock { moves, base, increment } = self else { return "-".into() };
+        let moves = moves.map_or(String::new(), |moves| format!("{moves}/"));
+        format!("{moves}{}+{}", base.as_secs_f64(), increment.as_secs_f64())
+    }
+}
+
+pub struct Timer {
+    limit: Limit,
+    left: Duration,
+    moves_made: u32,
+}
+
+impl Timer {
+    pub fn new(limit: Limit) -> Self {
+        let left = if let Limit::Clock { base, .. } = limit { base } else { Duration::ZERO };
+        Self { limit, left, moves_made: 0 }
+    }
+
+    /// What the next move may take, if it is timed.
+    pub fn allowance(&self) -> Option<Duration> {
+        match self.limit {
+            Limit::Clock { .. } => Some(self.left),
+            Limit::MoveTime(time) => Some(time),
+            Limit::Nodes(_) | Limit::Depth(_) => None,
+        }
+    }
+
+    pub fn spend(&mut self, time: Duration) {
+        self.moves_made += 1;
+        if let Limit::Clock { moves, base, increment } = self.limit {
+            let new_period = moves.is_some_and(|moves| self.moves_made.is_multiple_of(moves));
+            self.left =
+                self.left.saturating_sub(time) + increment + if new_period { base } else { Duration::ZERO };
+        }
+    }
+
+    /// The arguments of `go` for `side`, from White's timer and Black's.
+    pub fn go_arguments(timers: &[Self; 2], side: Color) -> String {
+        let own = &timers[side.index()];
+        match own.limit {
+            Limit::Nodes(nodes) => format!("nodes {nodes}"),
+            Limit::Depth(depth) => format!("depth {depth}"),
+            Limit::MoveTime(time) => format!("movetime {}", time.as_millis()),
+            Limit::Clock { moves, .. } => {
+                let clocks = timers.iter().zip(["w", "b"]).filter_map(|(timer, letter)| {
+                    let Limit::Clock { increment, .. } = timer.limit else { return None };
+                    Some(format!(
+                        "{letter}time {} {letter}inc {}",
+                        timer.left.as_millis(),
+                        increment.as_millis()
+                    ))
+                });
+                let to_go = moves.map(|moves| format!("movestogo {}", moves - own.moves_made % moves));
+                clocks.chain(to_go).collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_ends_with_more_time() {
+        let mut timers = ["2/1.5+0.1", "3"].map(|text| Timer::new(text.parse().unwrap()));
+        timers[0].spend(Duration::from_millis(400));
+        assert_eq!(
+            Timer::go_arguments(&timers, Color::White),
+            "wtime 1200 winc 100 btime 3000 binc 0 movestogo 1"
+        );
+        timers[0].spend(Duration::from_millis(200));
+        assert_eq!(timers[0].allowance(), Some(Duration::from_millis(2600)));
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "0", "-1+1", "1+nan", "0/5", "nodes=0", "plies=3", "1e300"] {
+            assert!(text.parse::<Limit>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Fits the model behind `UCI_ShowWDL` and the centipawn scale to games of the engine against itself.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use vezir::chess::pgn::{Reader, Record};
+use vezir::chess::{Position, result_text};
+use vezir::text::Lines;
+use vezir::wdl::Model;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games that `match` wrote, played by the engine as it is now
+    #[arg(required = true)]
+    pgn: Vec<PathBuf>,
+}
+
+struct Sample {
+    position: Position,
+    evaluation: f64,
+    /// Whether the side to move won, and whether it lost.
+    result: [bool; 2],
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (mut samples, mut games) = (Vec::new(), 0);
+    for path in &args.pgn {
+        let name = || path.display().to_string();
+        for record in Reader::new(Lines::of_file(File::open(path).with_context(name)?)) {
+            samples.extend(samples_of(&record.with_context(name)?));
+            games += 1;
+        }
+    }
+    ensure!(samples.len() >= 1000, "the games have only {} scored moves", samples.len());
+    let Model { midpoint, width } = fit(&samples);
+    println!("{games} games, {} moves\nmidpoint: {midpoint:.0?}, width: {width:.0?}", samples.len());
+    Ok(())
+}
+
+fn samples_of(record: &Record) -> Vec<Sample> {
+    let game = &record.games()[0];
+    let sample = |(position, ply): (&Position, &vezir::chess::pgn::Ply)| {
+        let pawns: f64 =
+            ply.comments.first()?.split_once('/')?.0.parse().ok().filter(|pawns: &f64| pawns.abs() < 4.0)?;
+        let result = [position.side(), !position.side()]
+            .map(|side| record.tag("Result") == Some(result_text(Some(side))));
+        Some(Sample {
+            position: *position,
+            evaluation: 100.0 * pawns * Model::FITTED.per_centipawn(position),
+            result,
+        })
+    };
+    game.positions().iter().zip(&record.main.plies).filter_map(sample).collect()
+}
+
+/// The likeliest model, by trying steps along each parameter and halving them when none helps.
+fn fit(samples: &[Sample]) -> Model {
+    let model = |[a, b, c, d]: [f64; 4]| Model { midpoint: [a, b], width: [c, d] };
+    let (mut best, mut step) = ([150.0, 150.0, 60.0, 60.0], 32.0);
+    let mut least = surprise(&model(best), samples);
+    while step > 0.4 {
+        let before = least;
+        for (index, sign) in (0..4).flat_map(|index| [(index, 1.0), (index, -1.0)]) {
+            let mut tried = best;
+            tried[index] = f64::max(tried[index] + sign * step, 1.0);
+            let found = surprise(&model(tried), samples);
+            if found < least {
+                (best, least) = (tried, found);
+            }
+        }
+        step /= if least == before { 2.0 } else { 1.0 };
+    }
+    model(best)
+}
+
+fn surprise(model: &Model, samples: &[Sample]) -> f64 {
+    let of = |sample: &Sample| {
+        let [win, loss] =
+            [1.0, -1.0].map(|sign| model.win_chance(sign * sample.evaluation, &sample.position));
+        let chance = match sample.result {
+            [true, _] => win,
+            [_, true] => loss,
+            _ => 1.0 - win - loss,
+        };
+        -chance.max(1e-9).ln()
+    };
+    samples.iter().map(of).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn recovers_the_model_that_made_the_results() {
+        let (truth, position) = (Model { midpoint: [0.0, 210.0], width: [1.0, 40.0] }, Position::start());
+        let mut rng = StdRng::seed_from_u64(1);
+        let sample = |_| {
+            let (evaluation, roll) = (rng.random_range(-400.0..400.0), rng.random::<f64>());
+            let result = [
+                roll < truth.win_chance(evaluation, &position),
+                1.0 - roll < truth.win_chance(-evaluation, &position),
+            ];
+            Sample { position, evaluation, result }
+        };
+        let found = fit(&(0..5000).map(sample).collect::<Vec<_>>());
+        assert!((found.midpoint[1] - 210.0).abs() < 8.0 && (found.width[1] - 40.0).abs() < 5.0, "{found:?}");
+    }
+}
