@@ -9,7 +9,10 @@ mod cli;
 mod cpu;
 mod engine;
 mod eval;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod memory;
+mod play;
 mod search;
 mod syzygy;
 mod uci;

@@ -5,7 +5,8 @@ use std::fmt;
 use super::{Bitboard, Color, Move, Position, Role};
 
 /// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ending {
     Checkmate,
     Stalemate,

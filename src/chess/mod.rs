@@ -13,6 +13,7 @@ pub mod openings;
 pub(crate) mod perft;
 pub mod pgn;
 mod position;
+pub(crate) mod refusal;
 mod setup;
 mod types;
 pub(crate) mod zobrist;
@@ -27,3 +28,6 @@ pub use notation::MoveError;
 pub use position::{Changes, Position};
 pub use setup::{Impossible, Setup};
 pub use types::{Color, Piece, Role, Square, Variant};
+
+#[cfg(test)]
+mod tests;

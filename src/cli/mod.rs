@@ -4,6 +4,7 @@ mod analyse;
 mod perft;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -13,7 +14,7 @@ use crate::engine::{
     DEFAULT_HASH_MEGABYTES, Depth, Engine, MAX_HASH_MEGABYTES, MAX_THREADS, STACK_BYTES, bench,
 };
 use crate::text::{Lines, say};
-use crate::uci;
+use crate::{play, uci};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -34,6 +35,18 @@ enum Command {
     /// Annotate the games of a PGN file, or solve the positions of an EPD file
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Play on a board in the browser
+    Play {
+        /// The port on this machine; 0 takes any that is free
+        #[arg(long, value_name = "N", default_value_t = 6464)]
+        port: u16,
+        /// Only print the address
+        #[arg(long)]
+        no_open: bool,
+        /// Where games are saved [default: vezir/games in the user's data folder]
+        #[arg(long, value_name = "DIR")]
+        games: Option<PathBuf>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -83,6 +96,7 @@ fn dispatch() -> Outcome {
     match Command::parse() {
         Command::Perft(args) => perft::run(&args),
         Command::Analyse(args) => analyse::run(&args),
+        Command::Play { port, no_open, games } => play::run(port, !no_open, games),
         Command::Bench { depth } => Ok(bench::run(depth, say)?),
     }
 }

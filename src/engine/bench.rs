@@ -6,7 +6,7 @@ use super::{Depth, Engine, Limits, Statistics};
 use crate::chess::{Epd, Game, Variant};
 use crate::eval::NetworkError;
 
-const DEPTH: Depth = 13;
+const DEPTH: Depth = 15;
 
 /// Searches with a fresh engine, so that no option affects the count. The last line is `N nodes M nps`.
 pub fn run(depth: Option<Depth>, mut print: impl FnMut(String)) -> Result<(), NetworkError> {

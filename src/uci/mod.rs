@@ -92,3 +92,20 @@ impl Reader {
         searching
     }
 }
+
+/// Parses each line as far as it goes without being carried out.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(bytes: &[u8]) {
+    use crate::chess::{Position, Variant};
+
+    let mut lines = crate::text::Lines::new(bytes);
+    while let Ok(Some(line)) = lines.next_bytes() {
+        match Command::parse(&line) {
+            Some(Command::Position(text)) => _ = command::parse_position(&text, Variant::Standard),
+            Some(Command::Go(mut go)) => {
+                _ = crate::search::Budget::new(&go.limits(&Position::start(), Variant::Chess960), 10)
+            }
+            _ => {}
+        }
+    }
+}

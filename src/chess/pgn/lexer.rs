@@ -30,32 +30,12 @@ pub struct Lexer<I> {
     pub bytes: usize,
 }
 
-const QUOTES: [char; 3] = ['"', '“', '”'];
-
 /// The signs that people write for glyphs.
+#[rustfmt::skip]
 const SIGNS: [(&str, u8); 22] = [
-    ("!", 1),
-    ("?", 2),
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("□", 7),
-    ("=", 10),
-    ("∞", 13),
-    ("+=", 14),
-    ("+/=", 14),
-    ("⩲", 14),
-    ("=+", 15),
-    ("=/+", 15),
-    ("⩱", 15),
-    ("+/-", 16),
-    ("±", 16),
-    ("-/+", 17),
-    ("∓", 17),
-    ("+-", 18),
-    ("-+", 19),
-    ("N", 146),
+    ("!", 1), ("?", 2), ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("□", 7), ("=", 10), ("∞", 13),
+    ("+=", 14), ("+/=", 14), ("⩲", 14), ("=+", 15), ("=/+", 15), ("⩱", 15), ("+/-", 16), ("±", 16),
+    ("-/+", 17), ("∓", 17), ("+-", 18), ("-+", 19), ("N", 146),
 ];
 
 impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
@@ -74,7 +54,7 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
             let Some(first) = rest.chars().next() else {
                 match self.read_line()? {
                     Err(error) => return Some(Token::Broken(error.to_string())),
-                    Ok(()) if self.line.trim().is_empty() => return Some(Token::BlankLine),
+                    Ok(()) if self.line.is_empty() => return Some(Token::BlankLine),
                     Ok(()) if self.line.starts_with('%') => self.skip_line(),
                     Ok(()) => {}
                 }
@@ -100,7 +80,7 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
         self.line_number += 1;
         Some(line.map(|line| {
             self.bytes += line.len() + 1;
-            (self.line, self.at) = (line, 0);
+            (self.line, self.at) = (line.trim_end().into(), 0);
         }))
     }
 
@@ -114,7 +94,7 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
                 self.at += inside.len() + 1;
                 return Token::Comment(text.trim().into());
             }
-            text.extend([rest.trim_end(), " "]);
+            text.extend([rest, " "]);
             self.skip_line();
             // The next game is not swallowed with the comment.
             let next_game = |line: &str| line.starts_with("[Event \"") && !line.contains('}');
@@ -133,21 +113,22 @@ fn is_space(c: char) -> bool {
 
 /// A quote ends the value only before `]`, since many programs forget to escape the others.
 fn tag(text: &str) -> Option<(Token, usize)> {
-    let (name, rest) = text[1..].split_once(QUOTES)?;
-    let name = Some(name.trim()).filter(|name| {
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_+#=:-".contains(c))
-    })?;
-    let (mut value, mut rest) = (String::new(), rest.chars());
+    let (name, quoted) = text[1..].split_at(text[1..].find(['"', '“'])?);
+    let is_name =
+        |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_+#=:-".contains(c));
+    let name = Some(name.trim()).filter(is_name)?;
+    let (mut value, mut rest) = (String::new(), quoted.chars());
+    // A word processor may have curled the quotes.
+    let closing = if rest.next()? == '“' { '”' } else { '"' };
     while let Some(c) = rest.next() {
-        let closes = |after: &str| after.trim_start().strip_prefix(']').map(str::len);
         let after = rest.as_str();
-        if let Some(left) = QUOTES.contains(&c).then(|| closes(after)).flatten() {
-            return Some((Token::Tag(name.into(), value), text.len() - left));
+        if c == closing
+            && let Some(left) = after.trim_start().strip_prefix(']')
+        {
+            return Some((Token::Tag(name.into(), value), text.len() - left.len()));
         }
         // A Windows path can end in a backslash that escapes nothing.
-        let escapes = c == '\\'
-            && after.starts_with(['\\', '"'])
-            && !(after.starts_with('"') && closes(after[1..].trim_end()) == Some(0));
+        let escapes = c == '\\' && after.starts_with(['\\', '"']) && after != "\"]";
         value.extend(if escapes { rest.next() } else { Some(c) });
     }
     None

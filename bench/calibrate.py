@@ -1,0 +1,28 @@
+#!/usr/bin/env python3
+"""Measures UCI_Elo: against Stockfish's where that reaches, by self-play below. Writes to docs/performance.md."""
+
+from common import build, elo_text, match, match_parser, peer, score_text, table, write_section
+
+# Stockfish 15.1 picks its weakened move at a depth that its rating sets: 11 at 2300. Searching on
+# would change nothing, so a fixed depth gives the same play on any machine.
+AGAINST_STOCKFISH = {1400: 2, 1800: 6, 2300: 12, 2800: 19}
+AGAINST_ITSELF = [(1200, 1400), (1000, 1200), (800, 1000), (600, 800)]
+
+
+def main() -> None:
+    args = match_parser(__doc__, games=200).parse_args()
+    vezir, stockfish, rows = build("vezir"), peer("stockfish"), []
+    pairings = [(elo, "Stockfish", elo, stockfish, depth) for elo, depth in AGAINST_STOCKFISH.items()]
+    pairings += [(elo, "Vezir", other, vezir, 99) for elo, other in AGAINST_ITSELF]
+    for elo, name, other, program, depth in pairings:
+        flags = ["--option=UCI_LimitStrength=true", f"--first-option=UCI_Elo={elo}", f"--second-option=UCI_Elo={other}"]
+        # Weak players throw won games away, so none is adjudicated.
+        flags += ["--limit=depth=99", f"--second-limit=depth={depth}", "--resign=0", "--draw=0", "--option=Hash=1"]
+        result = match(vezir, program, args, flags)
+        rows.append([elo, f"{name} at {other}", score_text(result), f"{elo - other:+}", elo_text(result)])
+    head = ["`UCI_Elo`", "Opponent", "Games", "Expected lead", "Measured (95%)"]
+    write_section("performance.md", "calibration", table(head, rows))
+
+
+if __name__ == "__main__":
+    main()

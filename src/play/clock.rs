@@ -1,0 +1,75 @@
+//! A chess clock with an increment.
+
+use std::time::{Duration, Instant};
+
+use crate::chess::Color;
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    pub base: Duration,
+    pub increment: Duration,
+    /// As of when the running side's turn began.
+    left: [Duration; 2],
+    running: Option<(Color, Instant)>,
+    /// After each ply, the time left to the side that made it.
+    pub log: Vec<Duration>,
+}
+
+impl Clock {
+    /// `None` unless the base is from a second to a day, and the increment at most an hour.
+    pub fn new(base: f64, increment: f64) -> Option<Self> {
+        if !(1.0..=86_400.0).contains(&base) || !(0.0..=3600.0).contains(&increment) {
+            return None;
+        }
+        let (base, increment) = (Duration::from_secs_f64(base), Duration::from_secs_f64(increment));
+        Some(Self { base, increment, left: [base; 2], running: None, log: Vec::new() })
+    }
+
+    pub fn left(&self, side: Color) -> Duration {
+        let since = self.running.filter(|&(running, _)| running == side);
+        self.left[side.index()].saturating_sub(since.map_or(Duration::ZERO, |(_, since)| since.elapsed()))
+    }
+
+    pub fn set(&mut self, side: Color, left: Duration) {
+        self.left[side.index()] = left;
+    }
+
+    pub fn running(&self) -> Option<Color> {
+        self.running.map(|(side, _)| side)
+    }
+
+    /// Stops the clock, then starts that of `side` if there is one.
+    pub fn run(&mut self, side: Option<Color>) {
+        self.left = Color::ALL.map(|side| self.left(side));
+        self.running = side.map(|side| (side, Instant::now()));
+    }
+
+    /// `side` has moved. A move that was made off the clock earns no increment.
+    pub fn press(&mut self, side: Color) {
+        let earned = if self.running.is_some() { self.increment } else { Duration::ZERO };
+        self.run(None);
+        self.left[side.index()] += earned;
+        self.log.push(self.left[side.index()]);
+    }
+
+    /// Takes back a move of `side`. Both sides get the time that they had before it.
+    pub fn unpress(&mut self, side: Color) {
+        self.running = None;
+        self.log.pop();
+        for (back, side) in [!side, side].into_iter().enumerate() {
+            self.left[side.index()] = self.log.iter().rev().nth(back).copied().unwrap_or(self.base);
+        }
+    }
+}
+
+/// As PGN writes a clock: `0:06:58.3`.
+pub fn to_text(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}:{:02}.{}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis() / 100)
+}
+
+pub fn from_text(text: &str) -> Option<Duration> {
+    let seconds =
+        text.split(':').try_fold(0.0, |total, part| Some(total * 60.0 + part.parse::<f64>().ok()?))?;
+    (0.0..1e9).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
+}

@@ -1,0 +1,107 @@
+//! The engine's thread. It moves when it is its turn, reviews a game when asked, and watches the flag.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::table::{Opponent, Table};
+use super::{Club, Reviewing};
+use crate::analysis::{Assessment, Review};
+use crate::chess::Game;
+use crate::engine::{Clock, Engine, Limits, Signals};
+use crate::eval::Shown;
+
+/// An instant reply is hard to follow, and a long wait is dull.
+const SHORTEST_THOUGHT: Duration = Duration::from_millis(500);
+const LONGEST_THOUGHT_MILLISECONDS: i64 = 2500;
+/// While a clock runs, it is saved this often.
+const SAVE_INTERVAL: Duration = Duration::from_secs(5);
+const REVIEW_NODES: u64 = 120_000;
+/// The engine agrees to a draw unless it is further ahead than this.
+const DRAWISH_CENTIPAWNS: i32 = 15;
+
+pub fn run(club: &Club, mut engine: Engine) {
+    // Saving a move and showing it take a while.
+    engine.settings.move_overhead = 50;
+    loop {
+        let mut state = club.lock();
+        let (table, revision, version) = (state.table.clone(), state.revision, state.version);
+        if matches!(state.review, Reviewing::Running(_)) {
+            drop(state);
+            review(club, &mut engine, &table.game, revision);
+        } else if let Some(opponent) = table.opponent.filter(|_| !table.is_over() && !table.awaits_person()) {
+            let signals = Arc::clone(state.signals.insert(Arc::new(Signals::new(false))));
+            drop(state);
+            reply(club, &mut engine, &table, opponent, &signals);
+        } else {
+            drop(state);
+            club.wait(version, SAVE_INTERVAL);
+            let mut state = club.lock();
+            if state.version == version && state.table.time_to_flag().is_some() {
+                state.save();
+            }
+        }
+    }
+}
+
+/// Any change to the game stops `signals`, and then the move is dropped.
+fn reply(
+    club: &Club,
+    engine: &mut Engine,
+    table: &Table,
+    Opponent { side, rating }: Opponent,
+    signals: &Signals,
+) {
+    let clock = table.clock.as_ref().map(|clock| Clock {
+        left: clock.left(side).as_millis() as i64,
+        increment: clock.increment.as_millis() as i64,
+        moves_to_go: None,
+    });
+    engine.settings.rating = rating;
+    let limits = Limits { clock, move_time: Some(LONGEST_THOUGHT_MILLISECONDS), ..Limits::default() };
+    let answer = engine.search(&table.game, &limits, signals, &mut |_| {});
+    let pause = table.time_to_flag().map_or(SHORTEST_THOUGHT, |left| SHORTEST_THOUGHT.min(left / 100));
+    std::thread::sleep(pause.saturating_sub(signals.elapsed()));
+
+    let mut state = club.lock();
+    let Some(line) = answer.lines.first().filter(|_| !signals.is_stopped()) else { return };
+    state.table.play(line.moves[0]);
+    // After twenty moves in which nothing has happened, it offers a draw, once.
+    let level = matches!(line.score.shown(table.game.position()), Shown::Centipawns(lead) if lead.abs() <= DRAWISH_CENTIPAWNS);
+    if level && state.table.game.position().halfmove() / 2 == 20 && !state.table.is_over() {
+        state.table.draw_offer = Some(side);
+    }
+    club.commit(&mut state);
+}
+
+fn review(club: &Club, engine: &mut Engine, game: &Game, revision: u64) {
+    engine.settings.rating = None;
+    let (limits, mut done) = (Limits { nodes: Some(REVIEW_NODES), ..Limits::default() }, 0);
+    let update = |progress: Reviewing| {
+        let mut state = Some(club.lock()).filter(|state| state.revision == revision)?;
+        state.review = progress;
+        club.announce(&mut state);
+        Some(())
+    };
+    let review = Review::of(game, |game| {
+        update(Reviewing::Running(done))?;
+        done += 1;
+        Some(Assessment::of(engine, game, &limits))
+    });
+    review.and_then(|review| update(Reviewing::Done(review)));
+}
+
+impl Club {
+    /// What the engine thinks at full strength, in a moment.
+    pub(super) fn advice(&self, game: &Game) -> Assessment {
+        let mut engine = self.adviser.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        Assessment::of(&mut engine, game, &Limits { nodes: Some(REVIEW_NODES), ..Limits::default() })
+    }
+
+    pub(super) fn agrees_to_draw(&self, game: &Game, opponent: Opponent) -> bool {
+        let sign = [1, -1][opponent.side.index()];
+        match self.advice(game).score {
+            Shown::Centipawns(lead) => sign * lead <= DRAWISH_CENTIPAWNS,
+            Shown::Mate(moves) => sign * moves < 0,
+        }
+    }
+}

@@ -1,0 +1,192 @@
+// Draws a position, and turns drags and clicks into attempts at a move.
+
+import { button, byId, element, piece, shape, sideOf } from "./dom.js";
+import { say } from "./words.js";
+
+/**
+ * @typedef {{ply: import("./api.js").Ply, flipped: boolean, targets: Record<string, string[]> | null,
+ *   marks: string[], arrow: import("./api.js").Arrow | null}} Scene
+ */
+
+const SQUARES = Array.from({ length: 64 }, (_, index) => "abcdefgh"[index % 8] + String((index >> 3) + 1));
+
+export class Board {
+  /** @type {Scene | null} */
+  #scene = null;
+  /** @type {Map<string, SVGElement>} */
+  #pieces = new Map();
+  /** @type {string | null} */
+  #selected = null;
+  /** @type {{from: string, wasSelected: boolean} | null} */
+  #drag = null;
+  #root = byId("board");
+  #squares = SQUARES.map(() => element("div", "square"));
+  #attempt;
+
+  /** @param {(from: string, to: string) => Promise<unknown>} attempt */
+  constructor(attempt) {
+    this.#attempt = attempt;
+    const surface = byId("squares");
+    surface.append(...this.#squares);
+    surface.onpointerdown = (event) => this.#press(event);
+    surface.onpointermove = (event) => this.#follow(event);
+    surface.onpointerup = (event) => this.#release(this.#squareAt(event));
+    surface.onpointercancel = () => this.#release(null);
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    if (scene.ply.board !== this.#scene?.ply.board || !scene.targets) {
+      this.#selected = this.#drag = null;
+      byId("promotion").hidden = true;
+    }
+    this.#scene = scene;
+    this.#draw();
+  }
+
+  /** @param {string} square where the pawn arrives @param {(letter: string) => void} choose */
+  askPromotion(square, choose) {
+    const overlay = byId("promotion");
+    const [x, y] = this.#place(square);
+    const letters = [...(this.#scene?.ply.turn === "white" ? "QRBN" : "qrbn")];
+    const choices = letters.map((letter) => {
+      const choice = button("", () => choose(letter), piece(letter));
+      choice.title = choice.ariaLabel = say(`role-${letter.toUpperCase()}`);
+      return choice;
+    });
+    choices.push(Object.assign(button("cancel", () => {}, "✕"), { ariaLabel: say("cancel") }));
+    choices.forEach((choice, row) => Object.assign(choice.style, { left: `${x * 12.5}%`, top: `${Math.abs(y - row) * 12.5}%` }));
+    overlay.replaceChildren(...choices);
+    overlay.hidden = false;
+    // The tap that brought the pawn here ends in a click, which must not choose a piece as well.
+    let pressed = false;
+    overlay.onpointerdown = () => (pressed = true);
+    for (const choice of [overlay, ...choices]) {
+      const act = choice.onclick;
+      choice.onclick = (event) => {
+        if (!pressed && event.detail > 0) return;
+        overlay.hidden = true;
+        if (choice !== overlay) act?.call(choice, event);
+      };
+    }
+    overlay.onkeydown = (event) => void (overlay.hidden = event.key === "Escape");
+    choices[0].focus();
+  }
+
+  /** @param {string} square @returns {[number, number]} its column and row on the screen */
+  #place(square) {
+    const index = SQUARES.indexOf(square) ^ (this.#scene?.flipped ? 7 : 56);
+    return [index % 8, index >> 3];
+  }
+
+  /** @param {PointerEvent} event @returns {[number, number]} in squares from the top left */
+  #point(event) {
+    const box = this.#root.getBoundingClientRect();
+    return [(8 * (event.clientX - box.left)) / box.width, (8 * (event.clientY - box.top)) / box.height];
+  }
+
+  /** @param {PointerEvent} event @returns {string | null} */
+  #squareAt(event) {
+    const [x, y] = this.#point(event).map(Math.floor);
+    return SQUARES.find((square) => String(this.#place(square)) === String([x, y])) ?? null;
+  }
+
+  /** @param {string} square @returns {boolean} */
+  #isMovable(square) {
+    const letter = this.#pieces.get(square)?.dataset.piece;
+    return Boolean(this.#scene?.targets && letter && sideOf(letter) === this.#scene.ply.turn);
+  }
+
+  /** @param {string} square @returns {boolean} */
+  #isTarget(square) {
+    return Boolean(this.#selected && this.#scene?.targets?.[this.#selected]?.includes(square));
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const square = this.#squareAt(event);
+    if (!square || event.button !== 0 || !event.isPrimary || !this.#scene?.targets) return;
+    if (this.#isMovable(square) && !this.#isTarget(square)) {
+      this.#drag = { from: square, wasSelected: this.#selected === square };
+      this.#selected = square;
+      byId("squares").setPointerCapture(event.pointerId);
+      this.#draw();
+    } else if (this.#selected) {
+      this.#submit(this.#selected, square);
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #follow(event) {
+    const dragged = this.#drag && this.#pieces.get(this.#drag.from);
+    if (!dragged) return;
+    const [x, y] = this.#point(event).map((value) => Math.min(Math.max(value, 0), 8) - 0.5);
+    dragged.classList.add("dragged");
+    dragged.style.transform = `translate(${x * 100}%, ${y * 100}%)`;
+  }
+
+  /** @param {string | null} square */
+  #release(square) {
+    if (!this.#drag) return;
+    const { from, wasSelected } = this.#drag;
+    this.#drag = null;
+    if (square && square !== from) return this.#submit(from, square);
+    if (wasSelected || !square) this.#selected = null;
+    this.#draw();
+  }
+
+  /** The piece stays where it was dropped until the server has answered. @param {string} from @param {string} to */
+  #submit(from, to) {
+    this.#selected = null;
+    void this.#attempt(from, to).then(() => this.#draw());
+  }
+
+  #draw() {
+    if (!this.#scene) return;
+    const { ply, marks, arrow } = this.#scene;
+    this.#drawPieces(ply.board);
+    for (const square of SQUARES) {
+      const [x, y] = this.#place(square);
+      const cell = this.#squares[8 * y + x];
+      Object.assign(cell.dataset, { square, rank: x === 0 ? square[1] : "", file: y === 7 ? square[0] : "" });
+      const looks = {
+        dark: (x + y) % 2 === 1,
+        last: square === ply.move?.from || square === ply.move?.to,
+        check: square === ply.check,
+        selected: square === this.#selected,
+        target: this.#isTarget(square),
+        occupied: this.#pieces.has(square),
+        movable: this.#isMovable(square),
+        marked: !this.#selected && marks.includes(square),
+      };
+      for (const [look, on] of Object.entries(looks)) cell.classList.toggle(look, on);
+    }
+    byId("arrows").replaceChildren(...(arrow ? [this.#arrow(arrow)] : []));
+  }
+
+  /** A piece that has left its square is reused for a new one of its kind, and so slides there. @param {string} board */
+  #drawPieces(board) {
+    const spare = [...this.#pieces].filter(([square, drawn]) => drawn.dataset.piece !== board[SQUARES.indexOf(square)]);
+    for (const [square] of spare) this.#pieces.delete(square);
+    SQUARES.forEach((square, index) => {
+      if (board[index] === "." || square === this.#drag?.from) return;
+      const reusable = this.#pieces.has(square) ? -1 : spare.findIndex(([, drawn]) => drawn.dataset.piece === board[index]);
+      const drawn = this.#pieces.get(square) ?? (reusable < 0 ? piece(board[index]) : spare.splice(reusable, 1)[0][1]);
+      const [x, y] = this.#place(square);
+      drawn.classList.remove("dragged");
+      drawn.style.transform = `translate(${x * 100}%, ${y * 100}%)`;
+      drawn.dataset.on = square;
+      if (!drawn.isConnected) byId("pieces").append(drawn);
+      this.#pieces.set(square, drawn);
+    });
+    for (const [, drawn] of spare) drawn.remove();
+  }
+
+  /** @param {import("./api.js").Arrow} arrow @returns {SVGElement} */
+  #arrow({ from, to }) {
+    const [[x, y], [endX, endY]] = [this.#place(from), this.#place(to)];
+    const [length, angle] = [Math.hypot(endX - x, endY - y), (Math.atan2(endY - y, endX - x) * 180) / Math.PI];
+    const outline = `M.2 -.09H${length - 0.42}V-.26L${length} 0L${length - 0.42} .26V.09H.2z`;
+    return shape("path", { d: outline, transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${angle})`, "data-move": from + to });
+  }
+}

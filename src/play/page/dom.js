@@ -1,0 +1,49 @@
+// Making elements. Strings only ever become text nodes, so no name or comment can be read as markup.
+
+/** @param {string} id @returns {HTMLElement} */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id @returns {HTMLInputElement} */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** @param {string} tag @param {string} className @param {...(Node | string)} children @returns {HTMLElement} */
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} className @param {() => void} onclick @param {...(Node | string)} children @returns {HTMLElement} */
+export function button(className, onclick, ...children) {
+  return Object.assign(element("button", className, ...children), { type: "button", onclick });
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {...Node} children @returns {SVGElement} */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} letter as in a FEN @returns {import("./api.js").Side} */
+export function sideOf(letter) {
+  return letter === letter.toUpperCase() ? "white" : "black";
+}
+
+/** @param {string} letter as in a FEN @param {string} look @returns {SVGElement} */
+export function piece(letter, look = sideOf(letter)) {
+  const drawing = shape("use", { href: `pieces.svg#${letter.toUpperCase()}` });
+  return shape("svg", { class: `piece ${look}`, viewBox: "0 0 100 100", "data-piece": letter }, drawing);
+}
+
+/** @param {Element} parent @param {Node[]} children more than a call could take as arguments */
+export function fill(parent, children) {
+  const fragment = document.createDocumentFragment();
+  for (const child of children) fragment.append(child);
+  parent.replaceChildren(fragment);
+}
