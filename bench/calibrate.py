@@ -3,10 +3,10 @@
 
 from common import build, elo_text, match, match_parser, peer, score_text, table, write_section
 
-# Stockfish 15.1 picks its weakened move at a depth that its rating sets: 11 at 2300. Searching on
-# would change nothing, so a fixed depth gives the same play on any machine.
-AGAINST_STOCKFISH = {1400: 2, 1800: 6, 2300: 12, 2800: 19}
-AGAINST_ITSELF = [(1200, 1400), (1000, 1200), (800, 1000), (600, 800)]
+# Ratings, each with the depth that Stockfish searches to. A fixed depth plays alike on any machine,
+# and these reach the one at which it picks its weakened move.
+AGAINST_STOCKFISH = {1400: 2, 1800: 6, 2100: 9}
+AGAINST_ITSELF = [(600, 1000), (1000, 1400), (2450, 2100), (2800, 2450)]
 
 
 def main() -> None:
@@ -16,8 +16,8 @@ def main() -> None:
     pairings += [(elo, "Vezir", other, vezir, 99) for elo, other in AGAINST_ITSELF]
     for elo, name, other, program, depth in pairings:
         flags = ["--option=UCI_LimitStrength=true", f"--first-option=UCI_Elo={elo}", f"--second-option=UCI_Elo={other}"]
-        # Weak players throw won games away, so none is adjudicated.
-        flags += ["--limit=depth=99", f"--second-limit=depth={depth}", "--resign=0", "--draw=0", "--option=Hash=1"]
+        # Weak players throw won games away, so nobody resigns.
+        flags += ["--limit=depth=99", f"--second-limit=depth={depth}", "--resign=0", "--option=Hash=1"]
         result = match(vezir, program, args, flags)
         rows.append([elo, f"{name} at {other}", score_text(result), f"{elo - other:+}", elo_text(result)])
     head = ["`UCI_Elo`", "Opponent", "Games", "Expected lead", "Measured (95%)"]

@@ -14,15 +14,15 @@ from common import Engine, build, faults_text, match, match_parser, peer, table,
 
 # A name, a share of the games in percent, games at once for each core, and options for the match.
 MIX = [
-    ("1+0.01", 22, 1, ["--limit=1+0.01"]),
-    ("Sudden death, 1 s, `Hash` 1", 16, 1, ["--limit=1", "--option=Hash=1"]),
-    ("40 moves in 2 s", 3, 1, ["--limit=40/2"]),
-    ("`movetime` 30", 3, 1, ["--limit=movetime=30", "--option=Move Overhead=25"]),
-    ("Chess960, 1+0.01", 6, 1, ["--limit=1+0.01", "--chess960"]),
-    ("Tablebases, 1+0.01, played to the end", 4, 1, ["--limit=1+0.01", "--resign=0", "--draw=0"]),
-    ("Pondering, 1+0.01", 6, 1, ["--limit=1+0.01", "--ponder"]),
-    ("2 threads against 8, 1+0.01", 4, 1, ["--limit=1+0.01", "--first-option=Threads=2", "--second-option=Threads=8"]),
-    ("A busy machine, 1+0.01", 36, 4, ["--limit=1+0.01"]),
+    ("1+0.01", 12, 1, ["--limit=1+0.01"]),
+    ("Sudden death, 1 s, `Hash` 1", 6, 1, ["--limit=1", "--option=Hash=1"]),
+    ("40 moves in 2 s", 1, 1, ["--limit=40/2"]),
+    ("`movetime` 30, `Move Overhead` 20", 2, 1, ["--limit=movetime=30", "--option=Move Overhead=20"]),
+    ("Chess960, 1+0.01", 3, 1, ["--limit=1+0.01", "--chess960"]),
+    ("Tablebases, 1+0.01, played to the end", 2, 1, ["--limit=1+0.01", "--resign=0", "--draw=0"]),
+    ("Pondering, 1+0.01", 3, 1, ["--limit=1+0.01", "--ponder"]),
+    ("2 threads against 8, 1+0.01", 3, 1, ["--limit=1+0.01", "--first-option=Threads=2", "--second-option=Threads=8"]),
+    ("A busy machine, 1+0.01", 68, 4, ["--limit=1+0.01"]),
 ]
 
 
@@ -53,6 +53,7 @@ def memory(path: str) -> list[float]:
 def main() -> None:
     parser = match_parser(__doc__, games=2000)
     parser.add_argument("--syzygy", required=True, help="a folder of tablebases")
+    parser.add_argument("--pgn", help="append the games to this file")
     args = parser.parse_args()
     vezir, rows = build("vezir"), []
     for seed, (name, share, crowding, flags) in enumerate(MIX):
@@ -61,7 +62,15 @@ def main() -> None:
         openings = None if "--chess960" in flags else args.openings
         concurrency = args.concurrency * crowding
         result = match(
-            vezir, vezir, args, flags + tables, games=games, concurrency=concurrency, seed=seed, openings=openings
+            vezir,
+            vezir,
+            args,
+            flags + tables,
+            games=games,
+            concurrency=concurrency,
+            seed=seed,
+            pgn=args.pgn,
+            openings=openings,
         )
         faults = {kind: sum(side[kind] for side in result["faults"]) for kind in result["faults"][0]}
         rows.append([name, result["wins"] + result["draws"] + result["losses"], faults_text(faults)])

@@ -79,7 +79,8 @@ pub fn network(bytes: &[u8]) {
 fn mutated_inputs_break_no_parser() {
     use rand::Rng;
 
-    let targets: [(fn(&[u8]), &str, usize); 7] = [
+    type Target = fn(&[u8]);
+    let targets: [(Target, &str, usize); 7] = [
         (uci, include_str!("../fuzz/seeds/uci"), 3000),
         (epd, include_str!("../fuzz/seeds/epd"), 500),
         (san, include_str!("../fuzz/seeds/san"), 1000),

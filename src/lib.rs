@@ -1,7 +1,7 @@
 //! Vezir, a UCI chess engine. The program is the product, and [`run`] is the library's whole API.
 //!
-//! Imports point one way: `cli` → `uci` | `play` | `analysis` → `engine` → `search` → `eval` | `syzygy` |
-//! `book` → `chess`. The small modules `cpu`, `memory` and `text` serve them all.
+//! Imports point one way: `cli` → `uci` | `play` → `analysis` → `engine` → `search` →
+//! `eval` | `syzygy` | `book` → `chess`. The small modules `cpu`, `memory` and `text` serve them all.
 
 mod analysis;
 mod book;

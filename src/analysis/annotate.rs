@@ -1,6 +1,6 @@
 //! Writes a review into a game's PGN, or as JSON.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::review::{Mark, Review, Verdict};
 use crate::chess::pgn::{Ply, Record, Variation};
@@ -78,8 +78,9 @@ pub fn to_json(record: &Record, review: &Review) -> Value {
             "best": position.line_to_san(&verdict.before.best_line),
         })
     };
+    let tags: Map<_, _> = record.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
     json!({
-        "tags": record.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<serde_json::Map<_, _>>(),
+        "tags": tags,
         "accuracy": { "white": review.accuracy(Color::White), "black": review.accuracy(Color::Black) },
         "moves": moves(&record.games()).zip(&review.0).map(describe).collect::<Vec<_>>(),
     })

@@ -50,7 +50,12 @@ pub fn attempt(engine: &mut Engine, limits: &Limits, line: usize, epd: &Epd) -> 
     let (score, among) =
         (score.shown(position), |moves: &[Move]| best.first().is_some_and(|mv| moves.contains(mv)));
 
-    let mated = |asked: i32| matches!(score, Shown::Mate(found) if found.signum() == asked.signum() && found.unsigned_abs() <= asked.unsigned_abs());
+    let mated = |asked: i32| match score {
+        Shown::Mate(found) => {
+            found.signum() == asked.signum() && found.unsigned_abs() <= asked.unsigned_abs()
+        }
+        Shown::Centipawns(_) => false,
+    };
     let checks = [
         (!wanted.is_empty()).then(|| among(&wanted)),
         (!avoided.is_empty()).then(|| !among(&avoided)),

@@ -38,7 +38,9 @@ fn exchange_gain(position: &Position, square: Square) -> i32 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
 
     #[test]
     fn moves_agree_with_cozy_chess(game in games()) {
@@ -47,7 +49,8 @@ proptest! {
         for (position, mv) in game.positions().iter().zip(game.moves()) {
             let mut theirs = Vec::new();
             peer.generate_moves(|moves| { theirs.extend(moves); false });
-            prop_assert_eq!(sorted(position.legal_moves().iter().map(|mv| mv.to_uci(Variant::Chess960))), sorted(theirs));
+            let ours = position.legal_moves().into_iter().map(|mv| mv.to_uci(Variant::Chess960));
+            prop_assert_eq!(sorted(ours), sorted(theirs));
             peer.play(mv.to_uci(Variant::Chess960).parse().unwrap());
         }
     }
@@ -77,7 +80,8 @@ proptest! {
         let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
         position.generate::<{ kinds::NOISY }>(&mut noisy);
         position.generate::<{ kinds::QUIET }>(&mut quiet);
-        prop_assert!(noisy.iter().all(|&mv| position.is_noisy(mv)) && !quiet.iter().any(|&mv| position.is_noisy(mv)));
+        prop_assert!(noisy.iter().all(|&mv| position.is_noisy(mv)));
+        prop_assert!(!quiet.iter().any(|&mv| position.is_noisy(mv)));
         let legal = (0..=u16::MAX).filter_map(Move::from_bits).filter(|&mv| position.is_legal(mv));
         prop_assert_eq!(sorted(legal.map(Move::bits)), sorted(noisy.iter().chain(&quiet).map(|mv| mv.bits())));
         prop_assert_eq!(position.count_moves(), noisy.len() + quiet.len());

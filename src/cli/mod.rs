@@ -52,11 +52,15 @@ enum Command {
 #[derive(clap::Args)]
 struct Resources {
     /// How many threads to use
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = between(1, MAX_THREADS))]
     threads: usize,
     /// The size of the hash table
-    #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(..=MAX_HASH_MEGABYTES as u64))]
+    #[arg(long, value_name = "MB", value_parser = between(0, MAX_HASH_MEGABYTES))]
     hash: Option<usize>,
+}
+
+fn between(least: u64, most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most as u64)
 }
 
 impl Resources {

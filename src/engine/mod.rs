@@ -167,6 +167,7 @@ impl Engine {
         signals: &Signals,
         listener: &mut dyn FnMut(Report),
     ) -> Answer {
+        signals.start_clock();
         let mut plan = self.plan(game, limits);
         let mut answer = Answer { problems: std::mem::take(&mut plan.problems), ..Answer::default() };
         if !plan.moves.is_empty() {

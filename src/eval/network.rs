@@ -64,12 +64,9 @@ impl Head {
         for i in 0..FIRST {
             terms[i] += clip(second[i]) * self.output[i] + clip(second[FIRST + i]) * self.output[FIRST + i];
         }
-        for width in [8, 4, 2, 1] {
-            for i in 0..width {
-                terms[i] += terms[width + i];
-            }
-        }
-        Score::estimate(terms[0] as i32)
+        let eight: [f32; 8] = add_halves(&terms);
+        let four: [f32; 4] = add_halves(&eight);
+        Score::estimate(((four[0] + four[2]) + (four[1] + four[3])) as i32)
     }
 
     #[inline(always)]
@@ -95,6 +92,15 @@ fn multiply_halves(accumulators: [&[i16; WIDTH]; 2]) -> Products {
         }
     }
     products
+}
+
+#[inline(always)]
+fn add_halves<const HALF: usize>(values: &[f32]) -> [f32; HALF] {
+    let mut sums = [0.0; HALF];
+    for i in 0..HALF {
+        sums[i] = values[i] + values[HALF + i];
+    }
+    sums
 }
 
 /// `f32::clamp` must pass a NaN through, which takes more instructions.

@@ -66,7 +66,8 @@ fn reply(
     let Some(line) = answer.lines.first().filter(|_| !signals.is_stopped()) else { return };
     state.table.play(line.moves[0]);
     // After twenty moves in which nothing has happened, it offers a draw, once.
-    let level = matches!(line.score.shown(table.game.position()), Shown::Centipawns(lead) if lead.abs() <= DRAWISH_CENTIPAWNS);
+    let score = line.score.shown(table.game.position());
+    let level = matches!(score, Shown::Centipawns(lead) if lead.abs() <= DRAWISH_CENTIPAWNS);
     if level && state.table.game.position().halfmove() / 2 == 20 && !state.table.is_over() {
         state.table.draw_offer = Some(side);
     }

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::store::Store;
-use super::table::Table;
+use super::table::{Opponent, Table};
 use super::{Reviewing, State};
-use crate::analysis::Review;
-use crate::chess::{Bitboard, Color, Ending, Move, Piece, Position, Role, Square, attacks};
+use crate::analysis::{Assessment, Review};
+use crate::chess::pgn::Record;
+use crate::chess::{Bitboard, Color, Ending, Game, Move, Outcome, Piece, Position, Role, Square, attacks};
 
 const LISTED_GAMES: usize = 100;
 
 pub fn state(state: &State) -> Value {
     let (table, game) = (&state.table, &state.table.game);
-    let tag = |name: &str| table.imported.as_ref().and_then(|record| record.tag(name));
+    let engine = |Opponent { side, rating }: Opponent| json!({ "side": side, "rating": rating });
     json!({
         "revision": state.revision,
         "version": state.version,
@@ -22,8 +23,8 @@ pub fn state(state: &State) -> Value {
         "turn": game.position().side(),
         "plies": plies(table),
         "targets": targets(table),
-        "engine": table.opponent.map(|opponent| json!({ "side": opponent.side, "rating": opponent.rating })),
-        "imported": table.imported.as_ref().map(|_| json!({ "white": tag("White"), "black": tag("Black"), "result": tag("Result") })),
+        "engine": table.opponent.map(engine),
+        "imported": table.imported.as_ref().map(heading),
         "clock": table.clock.as_ref().map(|clock| json!({
             "white": clock.left(Color::White).as_millis(),
             "black": clock.left(Color::Black).as_millis(),
@@ -32,11 +33,7 @@ pub fn state(state: &State) -> Value {
         "drawOffer": table.draw_offer,
         "canTakeBack": table.plies_to_take_back().is_some(),
         "over": table.is_over(),
-        "outcome": game.outcome().map(|outcome| {
-            let king = game.position().king(game.position().side());
-            let cage = if outcome.ending == Ending::Stalemate { attacks::king(king) & game.position().threats() } else { Bitboard::EMPTY };
-            json!({ "winner": outcome.winner, "ending": outcome.ending, "squares": names(cage) })
-        }),
+        "outcome": outcome(game),
         "review": match &state.review {
             Reviewing::No => Value::Null,
             Reviewing::Running(done) => json!({ "progress": *done as f64 / game.positions().len() as f64 }),
@@ -46,6 +43,19 @@ pub fn state(state: &State) -> Value {
     })
 }
 
+fn heading(record: &Record) -> Value {
+    let [white, black, date, result] = ["White", "Black", "Date", "Result"].map(|name| record.tag(name));
+    json!({ "white": white, "black": black, "date": date, "result": result })
+}
+
+/// In a stalemate, `squares` are those that the king may not step to.
+fn outcome(game: &Game) -> Option<Value> {
+    let (Outcome { winner, ending }, position) = (game.outcome()?, game.position());
+    let cage = attacks::king(position.king(position.side())) & position.threats();
+    let squares = if ending == Ending::Stalemate { names(cage) } else { Vec::new() };
+    Some(json!({ "winner": winner, "ending": ending, "squares": squares }))
+}
+
 fn names(squares: Bitboard) -> Vec<String> {
     squares.into_iter().map(|square| square.to_string()).collect()
 }
@@ -53,7 +63,8 @@ fn names(squares: Bitboard) -> Vec<String> {
 /// A move as the board draws it: castling goes to where the king lands.
 pub fn arrow(position: &Position, mv: Move) -> Value {
     let lands = position.changes(mv).placed.1;
-    json!({ "from": mv.from().to_string(), "to": if lands == mv.from() { mv.to() } else { lands }.to_string(), "san": position.to_san(mv) })
+    let to = if lands == mv.from() { mv.to() } else { lands };
+    json!({ "from": mv.from().to_string(), "to": to.to_string(), "san": position.to_san(mv) })
 }
 
 /// The start, then the position after each move.
@@ -61,6 +72,7 @@ fn plies(table: &Table) -> Vec<Value> {
     let positions = table.game.positions();
     let describe = |(index, position): (usize, &Position)| {
         let last = index.checked_sub(1).map(|last| (&positions[last], table.game.moves()[last], last));
+        let ply = last.zip(table.imported.as_ref()).map(|((.., last), record)| &record.main.plies[last]);
         let square = |square: Square| position.piece_at(square).map_or('.', Piece::letter);
         let worth = |(piece, _): (Piece, Square)| piece.role().value() / 100 * [1, -1][piece.color().index()];
         json!({
@@ -71,7 +83,7 @@ fn plies(table: &Table) -> Vec<Value> {
             "material": position.men().map(worth).sum::<i32>(),
             "move": last.map(|(before, mv, _)| arrow(before, mv)),
             "captured": last.and_then(|(before, mv, _)| before.victim(mv)).map(Role::letter),
-            "comment": last.zip(table.imported.as_ref()).map(|((.., last), record)| record.main.plies[last].comments.join(" ")),
+            "comment": ply.map(|ply| ply.comments.join(" ")),
         })
     };
     positions.iter().enumerate().map(describe).collect()
@@ -91,7 +103,8 @@ fn targets(table: &Table) -> Option<BTreeMap<String, Vec<String>>> {
 fn review(table: &Table, review: &Review) -> Value {
     let moves = review.0.iter().zip(table.game.positions()).map(|(verdict, before)| {
         let better = verdict.mark().and(verdict.before.best_line.first()).map(|&mv| arrow(before, mv));
-        json!({ "score": verdict.after.score, "chances": verdict.after.chances, "mark": verdict.mark(), "better": better })
+        let Assessment { score, chances, .. } = verdict.after;
+        json!({ "score": score, "chances": chances, "mark": verdict.mark(), "better": better })
     });
     json!({
         "start": review.0.first().map_or(50.0, |verdict| verdict.before.chances),
@@ -104,10 +117,9 @@ fn review(table: &Table, review: &Review) -> Value {
 pub fn games(store: &Store) -> Value {
     let describe = |number: u32| {
         let record = store.read(number).ok()?;
-        let [white, black, date, result] = ["White", "Black", "Date", "Result"].map(|name| record.tag(name));
-        Some(
-            json!({ "game": number, "white": white, "black": black, "date": date, "result": result, "plies": record.main.plies.len() }),
-        )
+        let mut game = heading(&record);
+        (game["game"], game["plies"]) = (json!(number), json!(record.main.plies.len()));
+        Some(game)
     };
     store.numbers().into_iter().take(LISTED_GAMES).filter_map(describe).collect()
 }

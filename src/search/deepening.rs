@@ -36,6 +36,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
     fn iterate(&mut self, depth: Depth) {
         self.root.depth = depth;
+        self.root.hunts_mate = self.root.moves[0].line.score.value().abs() > p::hunt_score();
         let wanted = self.job.lines.min(self.root.moves.len());
         for index in 0..wanted {
             (self.root.line_index, self.selective_depth) = (index, 0);

@@ -14,9 +14,10 @@ pub static LOGARITHMS: Lazy<[u16; 256]> =
     Lazy::new(|| std::array::from_fn(|n| ((n as f64).ln() * 64.0) as u16));
 
 impl<C: Kernels> Searcher<'_, C> {
-    /// Counts the move as tried, and looks up its record.
+    /// Counts the move as tried, and looks up its record. Its hash entry is fetched meanwhile.
     #[inline(always)]
     pub(super) fn next_candidate(&self, node: &mut Node, mv: Move) -> Candidate {
+        self.job.table.prefetch(node.position.likely_key_after(mv));
         node.tried += 1;
         let (position, noisy) = (node.position, node.position.is_noisy(mv));
         let merit = if noisy {
@@ -134,6 +135,7 @@ impl<C: Kernels> Searcher<'_, C> {
             + when(self.stack[node.ply + 1].cutoffs > 2, p::reduction_cutoffs())
             - when(node.entry.was_pv, p::reduction_was_pv())
             - when(node.entry.was_pv && node.entry.depth >= node.depth, p::reduction_was_pv() / 2)
+            - when(self.root.hunts_mate, p::reduction_hunt())
             - when(child.in_check(), p::reduction_check())
             - candidate.merit * p::reduction_history() / 1024
             - node.correction.abs() * p::reduction_correction()

@@ -10,21 +10,24 @@ use crate::chess::{Move, Position, Role, zobrist};
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
     pub nodes: u64,
-    /// The chance, in 1024ths, of missing the least conspicuous kind of move one ply from the root.
+    /// How often moves are overlooked, in 1024ths; it is multiplied for obscure and distant ones.
     blindness: u64,
+    /// How far ahead nothing is overlooked, in eighths of a ply.
+    sight: u64,
     /// The largest error in an evaluation.
     noise: u64,
     seed: u64,
 }
 
-/// A rating, and the nodes, blindness and noise that play at it. `bench/calibrate.py` checks them.
-const ANCHORS: [[f64; 4]; 6] = [
-    [600.0, 60.0, 600.0, 600.0],
-    [1000.0, 120.0, 380.0, 400.0],
-    [1400.0, 250.0, 220.0, 260.0],
-    [1800.0, 600.0, 110.0, 170.0],
-    [2300.0, 2000.0, 40.0, 80.0],
-    [2800.0, 12000.0, 0.0, 0.0],
+/// A rating, and the nodes, blindness, sight and noise that play at it. `bench/calibrate.py` checks them.
+const ANCHORS: [[f64; 5]; 7] = [
+    [600.0, 70.0, 560.0, 0.0, 560.0],
+    [1000.0, 130.0, 320.0, 0.0, 350.0],
+    [1400.0, 280.0, 210.0, 3.0, 230.0],
+    [1800.0, 620.0, 112.0, 18.0, 112.0],
+    [2100.0, 3300.0, 16.0, 40.0, 16.0],
+    [2450.0, 9500.0, 0.0, 40.0, 0.0],
+    [2800.0, 33000.0, 0.0, 40.0, 0.0],
 ];
 
 impl Handicap {
@@ -37,7 +40,7 @@ impl Handicap {
         let between = |column: usize| {
             (low[column] + (high[column] - low[column]) * (rating - low[0]) / (high[0] - low[0])) as u64
         };
-        Self { nodes: between(1), blindness: between(2), noise: between(3), seed }
+        Self { nodes: between(1), blindness: between(2), sight: between(3), noise: between(4), seed }
     }
 
     /// People miss long moves, backward ones and knights' most, and more of them the further they look.
@@ -48,7 +51,8 @@ impl Handicap {
         let far = from.file().abs_diff(to.file()).max(from.rank().abs_diff(to.rank())) > 2;
         let backward = us.rank(to.rank()) < us.rank(from.rank());
         let obscurity = 2 + u64::from(far || position.mover(mv).role() == Role::Knight) + u64::from(backward);
-        let chance = (self.blindness * obscurity * (ply as u64 + 1).min(4) / 8).min(900);
+        let distance = (8 * (ply as u64 + 1)).saturating_sub(self.sight).min(32);
+        let chance = (self.blindness * obscurity * distance / 64).min(900);
         !position.in_check() && self.roll(u64::from(mv.bits()) * 2 + us as u64) % 1024 < chance
     }
 

@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::params as p;
 use super::stack::Stack;
 use crate::chess::{Color, Move, Position, Role};
+use crate::cpu::prefetch;
 
 /// A running opinion. Each update also pulls it towards zero in proportion to its size ("gravity"),
 /// so it stays within `LIMIT` and recent evidence counts most.
@@ -148,6 +149,14 @@ impl History {
             + pawns.get() * p::correction_pawn()
             + moves.get() * p::correction_moves())
             / 1024
+    }
+
+    /// Starts fetching the corrections of a position that is about to be searched.
+    #[inline(always)]
+    pub fn prefetch(&mut self, position: &Position, stack: &Stack, ply: usize) {
+        for correction in self.corrections_for(position, stack, ply) {
+            prefetch(correction);
+        }
     }
 
     #[inline(always)]

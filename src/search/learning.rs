@@ -61,7 +61,7 @@ impl<C: Kernels> Searcher<'_, C> {
     fn praise_last_move(&mut self, node: &Node) {
         let last = *self.stack.back(node.ply, 1);
         let Some(route) = last.route else { return };
-        let collapsed = !node.position.in_check() && node.best < node.evaluation - 60;
+        let collapsed = !node.position.in_check() && node.best < node.evaluation - p::refutation_margin();
         let reasons = i32::from(node.cut) + i32::from(last.tried > 6) + i32::from(collapsed);
         let bonus = bonus(node.depth) * reasons * p::refutation_bonus() / 128;
         self.history.reward_route(route, bonus);
@@ -73,8 +73,10 @@ impl<C: Kernels> Searcher<'_, C> {
     pub(super) fn learn_from_evaluation(&mut self, last: &Frame, our_gain: i32) {
         if let Some(route) = last.route {
             // Having the move is worth something, so even a neutral one seems to gain for us.
-            const TEMPO: i32 = 25;
-            self.history.reward_route(route, (TEMPO - our_gain).clamp(-80, 80) * p::evaluation_bonus());
+            self.history.reward_route(
+                route,
+                (p::evaluation_tempo() - our_gain).clamp(-80, 80) * p::evaluation_bonus(),
+            );
         }
     }
 

@@ -1,5 +1,6 @@
 //! When a search ends: its limits, its share of the clock, and signals from outside.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
@@ -34,17 +35,21 @@ pub struct Clock {
 
 /// How other threads steer one search. Each search has its own, so that no signal reaches the wrong one.
 pub struct Signals {
-    started: Instant,
+    started: OnceLock<Instant>,
     stop: AtomicBool,
     pondering: AtomicBool,
     doorbell: (Sender<()>, Receiver<()>),
 }
 
 impl Signals {
-    /// The search's time runs from now.
     pub fn new(pondering: bool) -> Self {
         let doorbell = crossbeam_channel::bounded(1);
-        Self { started: Instant::now(), stop: false.into(), pondering: pondering.into(), doorbell }
+        Self { started: OnceLock::new(), stop: false.into(), pondering: pondering.into(), doorbell }
+    }
+
+    /// The search's time runs from the first call.
+    pub fn start_clock(&self) {
+        self.started.get_or_init(Instant::now);
     }
 
     pub fn stop(&self) {
@@ -67,7 +72,7 @@ impl Signals {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.started.get().map_or(Duration::ZERO, Instant::elapsed)
     }
 
     /// Blocks until an answer may be given.

@@ -153,7 +153,7 @@ impl Worker {
             evaluator: &mut self.evaluator,
             stack: Stack::new(),
             trail: Trail::new(job.game),
-            root: RootState { moves: job.moves.clone(), line_index: 0, depth: 0, answer: Vec::new() },
+            root: RootState::new(job.moves.clone()),
             nodes: 0,
             published_nodes: 0,
             next_poll: 0,
@@ -197,7 +197,6 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn make_move(&mut self, node: &Node, mv: Move) -> Position {
         let position = node.position;
-        self.job.table.prefetch(position.likely_key_after(mv));
         self.nodes += 1;
         let frame = &mut self.stack[node.ply];
         (frame.played, frame.arrival, frame.tried) = (Some(mv), Arrival::of(position, mv), node.tried);
@@ -205,6 +204,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let child = position.play(mv);
         self.evaluator.push(position.changes(mv), &child);
         self.trail.push(&child);
+        self.history.prefetch(&child, &self.stack, node.ply + 1);
         child
     }
 
@@ -220,6 +220,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let frame = &mut self.stack[node.ply];
         (frame.played, frame.arrival, frame.route) = (None, Arrival::NONE, None);
         let child = node.position.pass();
+        self.job.table.prefetch(child.key());
         self.trail.push_null(&child);
         child
     }

@@ -62,21 +62,31 @@ tunables! {
     reverse_futility_improving = 55 in 0..=120;
     null_move_base = 130 in 0..=300;
     null_move_per_depth = 10 in 0..=30;
+    null_move_improving = 60 in 0..=150;
     null_move_reduction = 4600 in 2500..=6500;
     null_move_surplus = 130 in 60..=400;
+    null_move_verification = 14 in 8..=20;
     probcut_margin = 130 in 60..=300;
     probcut_improving = 35 in 0..=100;
     hash_probcut_margin = 230 in 100..=500;
+    internal_reduction_depth = 4 in 2..=8;
+
+    hunt_score = 850 in 500..=3000;
+    hunt_depth = 2 in 0..=8;
 
     late_move_base = 3 in 1..=8;
+    futility_depth = 10 in 5..=14;
     futility_base = 75 in 20..=250;
     futility_per_depth = 70 in 30..=180;
+    capture_futility_depth = 6 in 3..=10;
     capture_futility_base = 150 in 50..=400;
     capture_futility_per_depth = 130 in 50..=300;
+    capture_futility_history = 64 in 32..=160;
     history_pruning = 3000 in 1000..=8000;
     history_per_depth = 7000 in 3000..=16000;
     quiet_exchange = 16 in 5..=50;
     noisy_exchange = 85 in 30..=160;
+    noisy_exchange_history = 96 in 32..=200;
     quiescence_futility = 160 in 50..=400;
     quiescence_exchange = 40 in 0..=150;
 
@@ -96,6 +106,7 @@ tunables! {
     reduction_check = 900 in 0..=2000;
     reduction_noisy_hash = 900 in 0..=2000;
     reduction_cutoffs = 900 in 0..=2000;
+    reduction_hunt = 1400 in 0..=3000;
     reduction_history = 110 in 30..=250;
     reduction_correction = 8 in 0..=30;
     deeper_margin = 25 in 5..=100;
@@ -106,9 +117,13 @@ tunables! {
     malus_per_depth = 300 in 100..=800;
     malus_max = 1900 in 800..=4000;
     refutation_bonus = 50 in 0..=150;
+    refutation_margin = 60 in 20..=150;
     evaluation_bonus = 14 in 0..=40;
+    evaluation_tempo = 25 in 0..=60;
     order_check = 9000 in 0..=20000;
     order_threat = 9000 in 0..=20000;
+    order_victim = 16 in 6..=32;
+    order_exchange = 64 in 32..=160;
 
     time_horizon = 22 in 12..=40;
     time_soft = 72 in 40..=120;

@@ -75,7 +75,7 @@ impl Picker {
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, priority)) = self.take_best() {
                 // The better a capture's record, the more material it may seem to lose.
-                if position.exchange_at_least(mv, -priority / 64) {
+                if position.exchange_at_least(mv, -priority / p::order_exchange()) {
                     return Some(mv);
                 }
                 self.postponed.push(mv);
@@ -102,7 +102,7 @@ impl Picker {
         position.generate::<NOISY>(&mut self.moves);
         for &mv in &self.moves {
             let gain = position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value);
-            self.priorities.push(16 * gain + history.noisy_merit(position, mv) / 2);
+            self.priorities.push(p::order_victim() * gain + history.noisy_merit(position, mv) / 2);
         }
     }
 

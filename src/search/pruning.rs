@@ -11,7 +11,8 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn prune_node<K: Kind>(&mut self, node: &mut Node) -> Option<Score> {
         let may_guess = !K::PV && node.excluded.is_none() && !node.beta.is_proven();
-        if may_guess && !node.position.in_check() {
+        let hunts_mate = self.root.hunts_mate && node.depth > p::hunt_depth();
+        if may_guess && !node.position.in_check() && !hunts_mate {
             if let Some(score) = self.razor(node) {
                 return Some(score);
             }
@@ -28,7 +29,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         // Internal iterative reduction: a node that should have a best move and has none is probably
         // unimportant. If it matters after all, the next visit finds a move waiting.
-        if (K::PV || node.cut) && node.entry.best.is_none() && node.depth >= 4 {
+        if (K::PV || node.cut) && node.entry.best.is_none() && node.depth >= p::internal_reduction_depth() {
             node.depth -= 1;
         }
         if may_guess { Self::hash_probcut(node) } else { None }
@@ -59,11 +60,9 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Option<Score> {
         let Node { position, ply, depth, beta, .. } = *node;
-        let promising = node.estimate >= beta
-            && node.evaluation
-                >= beta + p::null_move_base()
-                    - p::null_move_per_depth() * depth
-                    - 60 * i32::from(node.improving);
+        let margin = p::null_move_base() - p::null_move_per_depth() * depth;
+        let margin = margin - p::null_move_improving() * i32::from(node.improving);
+        let promising = node.estimate >= beta && node.evaluation >= beta + margin;
         let allowed =
             ply >= self.null_moves_from && self.stack.back(ply, 1).played.is_some() && has_pieces(position);
         if !(node.cut && depth >= 3 && promising && allowed) {
@@ -77,7 +76,7 @@ impl<C: Kernels> Searcher<'_, C> {
         if score < beta {
             return None;
         }
-        if depth >= 14 && self.null_moves_from == 0 {
+        if depth >= p::null_move_verification() && self.null_moves_from == 0 {
             self.null_moves_from = ply + 1 + reduced.max(0) as usize * 3 / 4;
             let verified = self.search::<Scout>(position, Query::scout(ply, reduced, beta, false)) >= beta;
             self.null_moves_from = 0;
@@ -153,15 +152,22 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn prunes_forcing(node: &Node, &Candidate { mv, noisy, merit, .. }: &Candidate, reduced: Depth) -> bool {
         let position = node.position;
-        if noisy && reduced < 6 && !position.in_check() && mv.promotion().is_none() {
-            let hope = p::capture_futility_base() + p::capture_futility_per_depth() * reduced + merit / 64;
+        if noisy && reduced < p::capture_futility_depth() && !position.in_check() && mv.promotion().is_none()
+        {
+            let hope = p::capture_futility_base()
+                + p::capture_futility_per_depth() * reduced
+                + merit / p::capture_futility_history();
             if node.evaluation + hope + gain(position, mv) <= node.alpha && !gives_check(position, mv) {
                 return true;
             }
         }
         // A side that is losing may be giving its last piece away for stalemate.
         let desperate = node.alpha < Score::DRAW && !pieces(position).several();
-        !desperate && !position.exchange_at_least(mv, (-p::noisy_exchange() * node.depth - merit / 96).min(0))
+        !desperate
+            && !position.exchange_at_least(
+                mv,
+                (-p::noisy_exchange() * node.depth - merit / p::noisy_exchange_history()).min(0),
+            )
     }
 
     #[inline(always)]
@@ -171,7 +177,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let reduced = (reduced + merit / p::history_per_depth()).max(0);
         let hope = node.evaluation + p::futility_base() + p::futility_per_depth() * reduced;
-        if reduced < 10 && hope <= node.alpha && !node.position.in_check() {
+        if reduced < p::futility_depth() && hope <= node.alpha && !node.position.in_check() {
             node.best = node.best.max(hope);
             return true;
         }

@@ -39,6 +39,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 picker.skip_quiets();
             }
             let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) else { break };
+            self.job.table.prefetch(node.position.likely_key_after(mv));
             node.tried += 1;
             if !node.best.is_loss() && (self.overlooks(&node, mv) || self.prunes_capture(&mut node, mv)) {
                 continue;

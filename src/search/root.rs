@@ -50,11 +50,18 @@ pub struct RootState {
     pub line_index: usize,
     /// The depth of this iteration.
     pub depth: Depth,
+    /// The game is decided, and only the mate is left to find. Mates are full of the sacrifices and
+    /// zugzwangs that pruning overlooks, so there is less of it.
+    pub hunts_mate: bool,
     /// What to answer if stopped now.
     pub answer: Vec<Line>,
 }
 
 impl RootState {
+    pub fn new(moves: Vec<RootMove>) -> Self {
+        Self { moves, line_index: 0, depth: 0, hunts_mate: false, answer: Vec::new() }
+    }
+
     /// The best move so far for the line being searched.
     pub fn leader(&self) -> &RootMove {
         &self.moves[self.line_index]

@@ -58,7 +58,7 @@ pub fn is_command(line: &str) -> bool {
 }
 
 impl Command {
-    /// `None` for a line that asks for nothing. As the protocol requires, unknown words before a command are skipped.
+    /// `None` for a line that asks for nothing. Unknown words before a command are skipped.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let line = decode(bytes);
         let mut words = line.split_whitespace().peekable();

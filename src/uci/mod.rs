@@ -38,11 +38,7 @@ pub fn serve(lines: impl Iterator<Item = io::Result<Vec<u8>>>) -> io::Result<()>
             break;
         }
     }
-    reader.signal(|search, signals| {
-        if search.endless || signals.is_pondering() {
-            signals.stop();
-        }
-    });
+    reader.stop_endless_searches();
     drop(reader);
     session.join().map_err(|_| io::Error::other("the engine failed"))
 }
@@ -72,7 +68,12 @@ impl Reader {
             // Otherwise `readyok` takes its turn, and so follows the end of a hash resize.
             Command::IsReady if self.is_searching() => say("readyok"),
             Command::Go(go) => {
+                self.stop_endless_searches();
                 let signals = Arc::new(Signals::new(go.ponder));
+                // A GUI's clock is running already, but a script may queue one search behind another.
+                if !self.is_searching() {
+                    signals.start_clock();
+                }
                 self.searches.push(Search { signals: Arc::downgrade(&signals), endless: go.is_endless() });
                 return self.queue.send(Task::Search(go, signals)).is_ok();
             }
@@ -84,6 +85,14 @@ impl Reader {
     fn signal(&mut self, mut send: impl FnMut(&Search, &Signals)) {
         self.searches
             .retain(|search| search.signals.upgrade().inspect(|signals| send(search, signals)).is_some());
+    }
+
+    fn stop_endless_searches(&mut self) {
+        self.signal(|search, signals| {
+            if search.endless || signals.is_pondering() {
+                signals.stop();
+            }
+        });
     }
 
     fn is_searching(&mut self) -> bool {

@@ -50,15 +50,23 @@ macro_rules! store {
 
 const DEFAULT: Settings = Settings::DEFAULT;
 
-#[rustfmt::skip]
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Kind::Spin([DEFAULT_HASH_MEGABYTES as i64, 1, MAX_HASH_MEGABYTES as i64], |session, size| {
-        session.engine.set_hash(size as usize).map_err(|error| format!("cannot allocate {size} MB: {error}"))
-    })),
+    (
+        "Hash",
+        Kind::Spin([DEFAULT_HASH_MEGABYTES as i64, 1, MAX_HASH_MEGABYTES as i64], |session, size| {
+            session
+                .engine
+                .set_hash(size as usize)
+                .map_err(|error| format!("cannot allocate {size} MB: {error}"))
+        }),
+    ),
     ("Clear Hash", Kind::Button(|session| session.engine.forget())),
-    ("Threads", Kind::Spin([1, 1, MAX_THREADS as i64], |session, threads| {
-        session.engine.set_threads(threads as usize).map_err(|error| error.to_string())
-    })),
+    (
+        "Threads",
+        Kind::Spin([1, 1, MAX_THREADS as i64], |session, threads| {
+            session.engine.set_threads(threads as usize).map_err(|error| error.to_string())
+        }),
+    ),
     ("Move Overhead", Kind::Spin([DEFAULT.move_overhead, 0, 10_000], store!(engine.settings.move_overhead))),
     // It only tells GUIs that they may send `go ponder`.
     ("Ponder", Kind::Check(false, |_, _| {})),
@@ -66,31 +74,61 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("UCI_Chess960", Kind::Check(false, |session, on| session.style.variant = Variant::chess960_if(on))),
     ("UCI_ShowWDL", Kind::Check(false, |session, on| session.style.shows_chances = on)),
     ("UCI_AnalyseMode", Kind::Check(DEFAULT.analysing, |session, on| session.engine.settings.analysing = on)),
-    ("UCI_LimitStrength", Kind::Check(Strength::DEFAULT.limited, |session, on| session.strength.limited = on)),
-    ("UCI_Elo", Kind::Spin(
-        [Strength::DEFAULT.rating, *Handicap::RATINGS.start(), *Handicap::RATINGS.end()],
-        store!(strength.rating),
-    )),
+    (
+        "UCI_LimitStrength",
+        Kind::Check(Strength::DEFAULT.limited, |session, on| session.strength.limited = on),
+    ),
+    (
+        "UCI_Elo",
+        Kind::Spin(
+            [Strength::DEFAULT.rating, *Handicap::RATINGS.start(), *Handicap::RATINGS.end()],
+            store!(strength.rating),
+        ),
+    ),
     ("Skill Level", Kind::Spin([Strength::DEFAULT.skill, 0, 20], store!(strength.skill))),
-    ("Random Seed", Kind::Spin([0, 0, i32::MAX as i64], |session, seed| {
-        session.engine.set_seed((seed != 0).then_some(seed as u64));
-        Ok(())
-    })),
+    (
+        "Random Seed",
+        Kind::Spin([0, 0, i32::MAX as i64], |session, seed| {
+            session.engine.set_seed((seed != 0).then_some(seed as u64));
+            Ok(())
+        }),
+    ),
     ("OwnBook", Kind::Check(DEFAULT.use_book, |session, on| session.engine.settings.use_book = on)),
-    ("BookFile", Kind::Path(|session, path| session.engine.set_book(path).map_err(|error| refusal(path, &error)))),
-    ("BookBestMove", Kind::Check(DEFAULT.best_book_move, |session, on| session.engine.settings.best_book_move = on)),
+    (
+        "BookFile",
+        Kind::Path(|session, path| session.engine.set_book(path).map_err(|error| refusal(path, &error))),
+    ),
+    (
+        "BookBestMove",
+        Kind::Check(DEFAULT.best_book_move, |session, on| session.engine.settings.best_book_move = on),
+    ),
     ("BookDepth", Kind::Spin([DEFAULT.book_depth as i64, 1, 255], store!(engine.settings.book_depth))),
-    ("SyzygyPath", Kind::Path(|session, path| {
-        let problems = session.engine.set_tablebases(path.map(Path::as_os_str).unwrap_or_default());
-        problems.iter().for_each(super::output::error);
-        Ok(())
-    })),
-    ("SyzygyProbeDepth", Kind::Spin([DEFAULT.tablebase_depth as i64, 1, 100], store!(engine.settings.tablebase_depth))),
-    ("SyzygyProbeLimit", Kind::Spin([DEFAULT.tablebase_men as i64, 0, 7], store!(engine.settings.tablebase_men))),
-    ("Syzygy50MoveRule", Kind::Check(DEFAULT.tablebase_fifty_moves, |session, on| {
-        session.engine.settings.tablebase_fifty_moves = on;
-    })),
-    ("EvalFile", Kind::Path(|session, path| session.engine.set_network(path).map_err(|error| refusal(path, &error)))),
+    (
+        "SyzygyPath",
+        Kind::Path(|session, path| {
+            let problems = session.engine.set_tablebases(path.map(Path::as_os_str).unwrap_or_default());
+            problems.iter().for_each(super::output::error);
+            Ok(())
+        }),
+    ),
+    (
+        "SyzygyProbeDepth",
+        Kind::Spin([DEFAULT.tablebase_depth as i64, 1, 100], store!(engine.settings.tablebase_depth)),
+    ),
+    (
+        "SyzygyProbeLimit",
+        Kind::Spin([DEFAULT.tablebase_men as i64, 0, 7], store!(engine.settings.tablebase_men)),
+    ),
+    (
+        "Syzygy50MoveRule",
+        Kind::Check(DEFAULT.tablebase_fifty_moves, |session, on| {
+            session.engine.settings.tablebase_fifty_moves = on;
+        }),
+    ),
+    (
+        "EvalFile",
+        Kind::Path(|session, path| session.engine.set_network(path).map_err(|error| refusal(path, &error))),
+    ),
 ];
 
 fn refusal(path: Option<&Path>, error: &dyn std::fmt::Display) -> String {

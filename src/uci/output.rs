@@ -56,8 +56,8 @@ impl Style {
             let chances =
                 if self.shows_chances { format!(" wdl {win} {draw} {loss}") } else { String::new() };
             format!(
-                "info depth {depth} seldepth {selective} multipv {number} score {score}{bound}{chances} nodes {nodes} \
-                 nps {speed} hashfull {hash_full} tbhits {tablebase_hits} time {time} pv {}",
+                "info depth {depth} seldepth {selective} multipv {number} score {score}{bound}{chances} \
+                 nodes {nodes} nps {speed} hashfull {hash_full} tbhits {tablebase_hits} time {time} pv {}",
                 self.moves(&line.moves)
             )
         };

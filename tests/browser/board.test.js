@@ -37,7 +37,10 @@ for (const how of ["drag", "click"]) {
     await player.move("e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7", how);
     await player.says("Checkmate · White wins");
     assert.deepEqual([await player.squares("last"), await player.squares("check")], ["f7 h5", "e8"]);
-    assert.deepEqual([await player.attributes("#bottom .piece", "data-piece"), await page.textContent("#bottom .lead")], ["p", "+1"]);
+    assert.deepEqual(
+      [await player.attributes("#bottom .piece", "data-piece"), await page.textContent("#bottom .lead")],
+      ["p", "+1"],
+    );
     await page.click("[data-san=Bc4]");
     assert.equal(await player.on("d1 c4"), "QB");
   });
@@ -86,7 +89,10 @@ scenario("resignation, and a draw declined and then agreed", async (player, page
   await player.press("#question .black");
   await player.says("Resignation · White wins");
   await player.begin();
-  for (const [answer, status] of [[".decline", "White to move"], [".accept", "By agreement · Draw"]]) {
+  for (const [answer, status] of [
+    [".decline", "White to move"],
+    [".accept", "By agreement · Draw"],
+  ]) {
     await page.click("#draw");
     await player.press("#question .white");
     await player.press(`#question ${answer}`);
@@ -95,7 +101,10 @@ scenario("resignation, and a draw declined and then agreed", async (player, page
 });
 
 scenario("the engine takes a draw only when it is not ahead", async (player, page) => {
-  for (const [fen, answer] of [["kq6/8/8/8/8/8/P7/K7 w - - 0 1", "declines"], ["k7/p7/8/8/8/8/8/KQ6 w - - 0 1", "By agreement"]]) {
+  for (const [fen, answer] of [
+    ["kq6/8/8/8/8/8/P7/K7 w - - 0 1", "declines"],
+    ["k7/p7/8/8/8/8/8/KQ6 w - - 0 1", "By agreement"],
+  ]) {
     await player.begin({ fen, opponent: "engine" });
     await page.click("#draw");
     await player.press("#question .white");
@@ -123,7 +132,10 @@ scenario("a refused move is not made, says why and marks its squares", async (pl
   ]) {
     await player.move(move, "drag");
     await player.says(reason);
-    assert.deepEqual([await player.squares("marked"), await player.on("a1 d2 e1"), await player.moveList()], [squares, "RNK", ""]);
+    assert.deepEqual(
+      [await player.squares("marked"), await player.on("a1 d2 e1"), await player.moveList()],
+      [squares, "RNK", ""],
+    );
   }
 });
 
@@ -133,7 +145,10 @@ scenario("a flip and the game survive a reload, and a second tab follows", async
   await player.move("d2d4");
   await page.reload();
   await player.says("Black to move");
-  assert.deepEqual([await player.attributes(".square:first-child", "data-square"), await player.moveList()], ["h1", "d4"]);
+  assert.deepEqual(
+    [await player.attributes(".square:first-child", "data-square"), await player.moveList()],
+    ["h1", "d4"],
+  );
   const second = await Player.open(browser, server.address);
   await second.move("d7d5");
   await player.says("White to move");
@@ -149,7 +164,10 @@ scenario("a pasted game stays text, is reviewed, and can be downloaded", async (
   await page.fill("#pgn", `[White "${name}"]\n\n1. e4 {<b>bold</b>} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0`);
   await player.press("#import");
   await page.click("#moves .blunder");
-  assert.deepEqual([await page.textContent("#bottom .name"), await page.textContent(".comment")], [name, "<b>bold</b>"]);
+  assert.deepEqual(
+    [await page.textContent("#bottom .name"), await page.textContent(".comment")],
+    [name, "<b>bold</b>"],
+  );
   assert.deepEqual([await page.locator("#graph .blunder").count(), await page.locator("#arrows path").count()], [1, 1]);
   await page.click("#games");
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);

@@ -17,7 +17,14 @@ export async function launchBrowser() {
 
 export async function startServer() {
   const games = mkdtempSync(join(tmpdir(), "vezir-"));
-  const program = spawn(process.env.VEZIR ?? "target/release/vezir", ["play", "--port", "0", "--no-open", "--games", games]);
+  const program = spawn(process.env.VEZIR ?? "target/release/vezir", [
+    "play",
+    "--port",
+    "0",
+    "--no-open",
+    "--games",
+    games,
+  ]);
   const [greeting] = await once(program.stdout, "data");
   const stop = async () => {
     program.kill();
@@ -32,7 +39,12 @@ export class Player {
 
   static async open(browser, address, options = {}) {
     const player = new Player();
-    const context = await browser.newContext({ viewport: { width: 1200, height: 760 }, locale: "en-GB", reducedMotion: "reduce", ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1200, height: 760 },
+      locale: "en-GB",
+      reducedMotion: "reduce",
+      ...options,
+    });
     player.page = await context.newPage();
     player.page.on("console", (message) => message.type() === "error" && player.errors.push(message.text()));
     player.page.on("pageerror", (error) => player.errors.push(String(error)));
@@ -100,7 +112,11 @@ export class Player {
   }
 
   async attributes(selector, name) {
-    const values = await this.page.$$eval(selector, (nodes, name) => nodes.map((node) => node.getAttribute(name)), name);
+    const values = await this.page.$$eval(
+      selector,
+      (nodes, name) => nodes.map((node) => node.getAttribute(name)),
+      name,
+    );
     return values.join(" ");
   }
 
@@ -110,7 +126,9 @@ export class Player {
 
   /** The letters of the pieces on some squares, with "." for none. */
   async on(squares) {
-    const letters = squares.split(" ").map(async (square) => (await this.attributes(`[data-on=${square}]`, "data-piece")) || ".");
+    const letters = squares
+      .split(" ")
+      .map(async (square) => (await this.attributes(`[data-on=${square}]`, "data-piece")) || ".");
     return (await Promise.all(letters)).join("");
   }
 

@@ -11,28 +11,27 @@ import pytest
 from chess.engine import INFO_ALL, Limit
 
 
-@pytest.mark.parametrize("name", ["performance.bin", "lasker-trap.bin"])
-def test_book_moves_agree(start_engine, data, name):
-    path, rng, checked = data / "polyglot" / name, random.Random(1), []
+def test_book_moves_agree(start_engine, data):
+    path, rng, checked = data / "polyglot/performance.bin", random.Random(1), []
     best = start_engine(OwnBook=True, BookFile=str(path), BookBestMove=True)
     weighted = start_engine(OwnBook=True, BookFile=str(path))
     with chess.polyglot.open_reader(path) as book:
         for _ in range(20):
             board = chess.Board()
-            for san in ["d4"] if name == "lasker-trap.bin" else []:
-                board.push_san(san)
-            while entries := list(book.find_all(board)):
+            while moves := [entry.move for entry in book.find_all(board)]:
                 assert best.play(board, Limit(depth=1)).move == book.find(board).move
-                assert weighted.play(board, Limit(depth=1)).move in [entry.move for entry in entries]
+                assert weighted.play(board, Limit(depth=1)).move in moves
                 checked.append(board.san(book.find(board).move))
-                board.push(rng.choice(entries).move)
-                for san in LASKER_REPLIES[len(board.move_stack) // 2 - 1 :][:1] if name == "lasker-trap.bin" else []:
-                    board.push_san(san)
-    assert ("O-O" if name == "performance.bin" else "fxg1=N+") in checked
+                board.push(rng.choice(moves))
+    assert "O-O" in checked
 
 
-# That book holds only Black's moves.
-LASKER_REPLIES = ["c4", "dxe5", "e3", "Bd2", "Bxb4", "Ke2", "Ke1"]
+def test_the_book_underpromotes(start_engine, data):
+    engine, board = start_engine(OwnBook=True, BookFile=str(data / "polyglot/lasker-trap.bin")), chess.Board()
+    for san in ["d4", "c4", "dxe5", "e3", "Bd2", "Bxb4", "Ke2"]:
+        board.push_san(san)
+        board.push(engine.play(board, Limit(depth=1)).move)
+    assert board.peek().uci() == "f2g1n"
 
 
 def test_the_book_is_left_out_of_analysis_and_past_its_depth(start_engine, data):

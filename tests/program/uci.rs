@@ -20,6 +20,15 @@ fn at_the_end_of_input_a_limited_search_finishes_and_an_endless_one_stops() {
 }
 
 #[test]
+fn a_search_queued_behind_another_gets_its_own_time() {
+    let out = talk("setoption name Move Overhead value 0\ngo movetime 300\ngo movetime 300");
+    let last_time = out.rsplit(" time ").next().unwrap().split(' ').next().unwrap();
+    let first_of_second =
+        out.split("bestmove").nth(1).unwrap().split(" time ").nth(1).unwrap().split(' ').next().unwrap();
+    assert!(first_of_second.parse::<u32>().unwrap() < last_time.parse().unwrap(), "{out}");
+}
+
+#[test]
 fn a_refused_position_is_never_replaced_by_an_older_one() {
     let too_long = format!("position startpos moves {}", "e2e4 ".repeat(1 << 20));
     for (bad, cause) in [

@@ -36,7 +36,9 @@ export async function post(request) {
 
 /** @returns {Promise<SavedGame[]>} */
 export function savedGames() {
-  return fetch("api/games").then((response) => response.json()).catch(() => []);
+  return fetch("api/games")
+    .then((response) => response.json())
+    .catch(() => []);
 }
 
 /**
@@ -47,11 +49,14 @@ export async function watch(report) {
   let version = 0;
   for (;;) {
     /** @type {State | null} */
-    const state = await fetch(`api/state?after=${version}`).then((response) => response.json()).catch(() => null);
+    const state = await fetch(`api/state?after=${version}`)
+      .then((response) => response.json())
+      .catch(() => null);
     version = state?.version ?? 0;
     report(state);
     if (!state) await new Promise((resume) => setTimeout(resume, 1000));
     // A browser has only a few connections to one server, so a hidden tab gives up its own.
-    if (document.hidden) await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
+    if (document.hidden)
+      await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
   }
 }

@@ -54,8 +54,15 @@ export class Board {
       choice.title = choice.ariaLabel = say(`role-${letter.toUpperCase()}`);
       return choice;
     });
-    choices.push(Object.assign(button("cancel", () => {}, "✕"), { ariaLabel: say("cancel") }));
-    choices.forEach((choice, row) => Object.assign(choice.style, { left: `${x * 12.5}%`, top: `${Math.abs(y - row) * 12.5}%` }));
+    choices.push(
+      Object.assign(
+        button("cancel", () => {}, "✕"),
+        { ariaLabel: say("cancel") },
+      ),
+    );
+    choices.forEach((choice, row) =>
+      Object.assign(choice.style, { left: `${x * 12.5}%`, top: `${Math.abs(y - row) * 12.5}%` }),
+    );
     overlay.replaceChildren(...choices);
     overlay.hidden = false;
     // The tap that brought the pawn here ends in a click, which must not choose a piece as well.
@@ -170,7 +177,9 @@ export class Board {
     for (const [square] of spare) this.#pieces.delete(square);
     SQUARES.forEach((square, index) => {
       if (board[index] === "." || square === this.#drag?.from) return;
-      const reusable = this.#pieces.has(square) ? -1 : spare.findIndex(([, drawn]) => drawn.dataset.piece === board[index]);
+      const reusable = this.#pieces.has(square)
+        ? -1
+        : spare.findIndex(([, drawn]) => drawn.dataset.piece === board[index]);
       const drawn = this.#pieces.get(square) ?? (reusable < 0 ? piece(board[index]) : spare.splice(reusable, 1)[0][1]);
       const [x, y] = this.#place(square);
       drawn.classList.remove("dragged");
@@ -187,6 +196,10 @@ export class Board {
     const [[x, y], [endX, endY]] = [this.#place(from), this.#place(to)];
     const [length, angle] = [Math.hypot(endX - x, endY - y), (Math.atan2(endY - y, endX - x) * 180) / Math.PI];
     const outline = `M.2 -.09H${length - 0.42}V-.26L${length} 0L${length - 0.42} .26V.09H.2z`;
-    return shape("path", { d: outline, transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${angle})`, "data-move": from + to });
+    return shape("path", {
+      d: outline,
+      transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${angle})`,
+      "data-move": from + to,
+    });
   }
 }

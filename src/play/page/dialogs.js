@@ -24,7 +24,8 @@ export function connectDialogs(act) {
     return !refusal;
   }
 
-  for (const close of document.querySelectorAll("dialog .close")) close.addEventListener("click", () => close.closest("dialog")?.close());
+  for (const close of document.querySelectorAll("dialog .close"))
+    close.addEventListener("click", () => close.closest("dialog")?.close());
   byId("new").onclick = () => {
     byId("new-error").textContent = "";
     showRelevantFields();
@@ -38,8 +39,14 @@ export function connectDialogs(act) {
 
   byId("games").onclick = async () => {
     const rows = (await savedGames()).map((saved) => {
-      const [white, black] = /** @type {const} */ (["white", "black"]).map((side) => saved[side]?.replace(/^\?$/, "") || say(side));
-      const facts = [saved.date, saved.result === "*" ? say("unfinished") : saved.result, say("moveCount", Math.ceil(saved.plies / 2))];
+      const [white, black] = /** @type {const} */ (["white", "black"]).map(
+        (side) => saved[side]?.replace(/^\?$/, "") || say(side),
+      );
+      const facts = [
+        saved.date,
+        saved.result === "*" ? say("unfinished") : saved.result,
+        say("moveCount", Math.ceil(saved.plies / 2)),
+      ];
       const open = () => void submit("games", "import-error", { action: "open", game: saved.game });
       return button("", open, `${white} – ${black}`, element("small", "", facts.filter(Boolean).join(" · ")));
     });
@@ -57,16 +64,20 @@ export function connectDialogs(act) {
 
 function showRelevantFields() {
   const chosen = ["opponent", "time", "start"].map((id) => `for-${field(id).value}`);
-  for (const label of byId("new-form").querySelectorAll("label")) label.hidden = Boolean(label.className) && !chosen.includes(label.className);
+  for (const label of byId("new-form").querySelectorAll("label"))
+    label.hidden = Boolean(label.className) && !chosen.includes(label.className);
   const rating = Number(field("rating").value);
-  byId("rating-shown").textContent = rating === FULL_STRENGTH ? say("fullStrength") : `${rating}${rating <= 800 ? ` · ${say("beginner")}` : ""}`;
+  byId("rating-shown").textContent =
+    rating === FULL_STRENGTH ? say("fullStrength") : `${rating}${rating <= 800 ? ` · ${say("beginner")}` : ""}`;
 }
 
 /** @returns {object} */
 function chosenGame() {
   const [time, start, rating] = [field("time").value, field("start").value, Number(field("rating").value)];
   const playsWhite = field("colour").value === "random" ? Math.random() < 0.5 : field("colour").value === "white";
-  const [minutes, increment] = (time === "custom" ? [field("minutes").value, field("increment").value] : time.split("+")).map(Number);
+  const [minutes, increment] = (
+    time === "custom" ? [field("minutes").value, field("increment").value] : time.split("+")
+  ).map(Number);
   return {
     action: "new",
     engine: field("opponent").value === "engine" ? (playsWhite ? "black" : "white") : null,

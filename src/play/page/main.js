@@ -89,7 +89,10 @@ function describe(state) {
     const { winner, ending } = state.outcome;
     const key = ending === "time" && !winner ? "time-draw" : ending;
     const loser = say(winner ? other(winner) : state.turn);
-    return [`${say(`ending-${ending}`)} · ${winner ? say("wins", say(winner)) : say("draw")}`, say(`why-${key}`, loser)];
+    return [
+      `${say(`ending-${ending}`)} · ${winner ? say("wins", say(winner)) : say("draw")}`,
+      say(`why-${key}`, loser),
+    ];
   }
   if (judged) {
     const { cp, mate } = judged.score;
@@ -109,11 +112,20 @@ function showQuestion({ engine, drawOffer, over }) {
   const box = byId("question");
   box.hidden = !action && !drawOffer;
   if (action) {
-    const choices = sides.map((side) => button(`primary ${side}`, () => void act({ action, side }), say(engine ? "yes" : side)));
-    box.replaceChildren(element("span", "", say(`${engine ? "ask" : "who"}-${action}`)), ...choices, button("", () => ask(null), say("cancel")));
+    const choices = sides.map((side) =>
+      button(`primary ${side}`, () => void act({ action, side }), say(engine ? "yes" : side)),
+    );
+    box.replaceChildren(
+      element("span", "", say(`${engine ? "ask" : "who"}-${action}`)),
+      ...choices,
+      button("", () => ask(null), say("cancel")),
+    );
   } else if (drawOffer) {
     const answer = (/** @type {boolean} */ accept) => () => void act({ action: "answer-draw", accept });
-    const choices = [button("primary accept", answer(true), say("accept")), button("decline", answer(false), say("decline"))];
+    const choices = [
+      button("primary accept", answer(true), say("accept")),
+      button("decline", answer(false), say("decline")),
+    ];
     box.replaceChildren(element("span", "", say("offers", engine ? "Vezir" : say(drawOffer))), ...choices);
   }
 }
@@ -142,7 +154,16 @@ function draw() {
   byId("status").replaceChildren(element("strong", "", headline), element("p", "", ...rest), problem);
   byId("status").classList.toggle("warning", !online || Boolean(outcome.refusal));
   byId("typing").hidden = state.over;
-  const disabled = { "take-back": !state.canTakeBack, hint: !state.targets, draw: state.over, resign: state.over, first: !shown, previous: !shown, next: atEnd, last: atEnd };
+  const disabled = {
+    "take-back": !state.canTakeBack,
+    hint: !state.targets,
+    draw: state.over,
+    resign: state.over,
+    first: !shown,
+    previous: !shown,
+    next: atEnd,
+    last: atEnd,
+  };
   for (const [id, off] of Object.entries(disabled)) field(id).disabled = off;
   showMoves(state, shown, look);
 }

@@ -17,7 +17,11 @@ function nameOf({ engine, imported }, side) {
 export function showPlayer(id, state, side, shown) {
   const own = state.plies.slice(0, shown + 1).filter((ply) => ply.turn !== side);
   const letters = own.flatMap((ply) => ply.captured ?? []).sort((a, b) => "QRBNP".indexOf(a) - "QRBNP".indexOf(b));
-  const taken = element("span", "", ...letters.map((letter) => piece(side === "white" ? letter.toLowerCase() : letter)));
+  const taken = element(
+    "span",
+    "",
+    ...letters.map((letter) => piece(side === "white" ? letter.toLowerCase() : letter)),
+  );
   const lead = state.plies[shown].material * (side === "white" ? 1 : -1);
   byId(id).dataset.side = side;
   byId(id).replaceChildren(
@@ -56,7 +60,11 @@ export function showMoves({ plies, review }, shown, look) {
     const cell = button(looks, () => look(index), ...figurines(move.san), mark ? SIGNS[mark] : "");
     cell.dataset.san = cell.ariaLabel = move.san;
     const numbered = turn === "white" || index === 1 || interrupted;
-    return [...(numbered ? [element("span", "number", String(number))] : []), cell, ...(comment ? [element("span", "comment", comment)] : [])];
+    return [
+      ...(numbered ? [element("span", "number", String(number))] : []),
+      cell,
+      ...(comment ? [element("span", "comment", comment)] : []),
+    ];
   });
   const list = byId("moves");
   fill(list, cells);

@@ -46,9 +46,17 @@ function graph({ start, moves }, shown, look) {
 function summary({ plies }, { moves, accuracy }) {
   const rows = /** @type {const} */ (["white", "black"]).map((side) => {
     const own = moves.filter((_, index) => plies[index].turn === side);
-    const counts = MARKS.map((mark) => element("td", mark, String(own.filter((verdict) => verdict.mark === mark).length)));
+    const counts = MARKS.map((mark) =>
+      element("td", mark, String(own.filter((verdict) => verdict.mark === mark).length)),
+    );
     const share = accuracy[side];
-    return element("tr", "", element("th", "", say(side)), element("td", "", share === null ? "–" : say("percent", Math.round(share))), ...counts);
+    return element(
+      "tr",
+      "",
+      element("th", "", say(side)),
+      element("td", "", share === null ? "–" : say("percent", Math.round(share))),
+      ...counts,
+    );
   });
   const head = ["accuracy", ...MARKS].map((key) => element("th", "", say(key)));
   return element("table", "", element("tr", "", element("th", ""), ...head), ...rows);
