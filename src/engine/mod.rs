@@ -191,7 +191,11 @@ impl Engine {
                 Report::Lines(lines, statistics) => listener(Report::Lines(present(lines), statistics)),
                 other @ Report::CurrentMove { .. } => listener(other),
             };
-            let threads = if plan.handicap.is_some() { 1 } else { self.workers.len() };
+            let threads = if plan.handicap.is_some() {
+                1
+            } else {
+                threads::worth_starting(self.workers.len(), job.budget.hard)
+            };
             let lines =
                 threads::search(&mut self.workers[..threads], &job, &mut listener, &mut answer.problems);
             (answer.lines, answer.statistics) = (present(lines), job.statistics());

@@ -3,9 +3,30 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
+use std::time::Duration;
+
+use once_cell::sync::Lazy;
 
 use super::{Bound, Line, Report, STACK_BYTES};
 use crate::search::{Job, Worker};
+
+/// How many of the `wanted` threads can be afforded before `deadline`. The answer waits for each to start
+/// and to stop, and one that has no core of its own first waits for the scheduler.
+pub fn worth_starting(wanted: usize, deadline: Option<Duration>) -> usize {
+    static CORES: Lazy<usize> = Lazy::new(|| thread::available_parallelism().map_or(1, usize::from));
+    match deadline {
+        Some(deadline) if wanted > 1 => wanted.min(affordable(deadline, *CORES)),
+        _ => wanted,
+    }
+}
+
+fn affordable(deadline: Duration, cores: usize) -> usize {
+    const LEAST_FOR_HELPERS: Duration = Duration::from_millis(8);
+    const WITH_A_CORE: Duration = Duration::from_micros(200);
+    const WITHOUT_A_CORE: Duration = Duration::from_millis(20);
+    let helpers = |cost: Duration| deadline.saturating_sub(LEAST_FOR_HELPERS).div_duration_f64(cost) as usize;
+    1 + helpers(WITH_A_CORE).min((cores - 1).saturating_add(helpers(WITHOUT_A_CORE)))
+}
 
 /// Always gives a line, even if a thread panics or cannot start: a GUI must never be left waiting.
 pub fn search(
@@ -78,6 +99,13 @@ mod tests {
             depth,
             selective_depth: 0,
         }
+    }
+
+    #[test]
+    fn a_short_deadline_starts_few_threads_and_fewer_without_cores() {
+        let threads = |milliseconds, cores| affordable(Duration::from_millis(milliseconds), cores);
+        assert_eq!([threads(0, 64), threads(5, 64), threads(20, 2), threads(130, 2)], [1, 1, 2, 8]);
+        assert_eq!(threads(25, 64), 64);
     }
 
     #[test]

@@ -11,8 +11,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Printed by `vezir-tools fit-wdl`.
-    pub const FITTED: Self = Self { midpoint: [180.0, 180.0], width: [50.0, 50.0] };
+    /// From `vezir-tools fit-wdl`, on 802 games at 1+0.01.
+    pub const FITTED: Self = Self { midpoint: [216.0, 112.0], width: [58.0, 92.0] };
 
     pub fn win_chance(&self, evaluation: f64, position: &Position) -> f64 {
         1.0 / (1.0 + ((along(self.midpoint, position) - evaluation) / along(self.width, position)).exp())

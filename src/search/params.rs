@@ -1,6 +1,6 @@
 //! Every tunable number of the search, with its range.
 //!
-//! Margins are in units of evaluation (about 1.8 to a printed centipawn), exchange thresholds in
+//! Margins are in units of evaluation (one or two to a printed centipawn), exchange thresholds in
 //! hundredths of a pawn, reductions in 1024ths of a ply, and time factors in percent. They are
 //! constants, unless the `tune` feature makes each a UCI option.
 
