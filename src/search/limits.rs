@@ -109,8 +109,9 @@ impl Clock {
         let horizon =
             self.moves_to_go.filter(|&moves| moves > 0).map_or(p::time_horizon().into(), |n| n.min(30));
         let (left, horizon) = (self.left as f64, horizon as f64);
-        let share =
-            (left + self.increment.max(0) as f64 * (horizon - 1.0) - overhead * (horizon + 2.0)) / horizon;
+        // With a small increment the clock settles near the reserve, which must outlast a hiccup of the system.
+        let reserve = overhead * (horizon + f64::from(p::time_reserve()));
+        let share = (left + self.increment.max(0) as f64 * (horizon - 1.0) - reserve) / horizon;
         let hard = (share * percent(p::time_hard())).min(0.7 * left - 2.0 * overhead);
         (share * percent(p::time_soft()), hard)
     }
@@ -157,6 +158,12 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_fifth_of_a_second_is_kept_back_when_the_increment_only_covers_the_overhead() {
+        let hard = |left| Clock { left, increment: 10, moves_to_go: None }.shares(10.0).1;
+        assert!(hard(200) <= 0.0 && hard(300) > 10.0);
     }
 
     #[test]
