@@ -143,7 +143,7 @@ impl Weights {
     }
 
     /// Checks a network file, and returns the bytes of its `Weights`.
-    pub(crate) fn in_file(file: &[u8]) -> Result<&[u8], FormatError> {
+    pub fn in_file(file: &[u8]) -> Result<&[u8], FormatError> {
         let (header, weights) = file.split_at_checked(size_of::<Header>()).ok_or(FormatError::Signature)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
         if header.signature != *SIGNATURE {

@@ -36,12 +36,12 @@ fn data(records: usize) -> Vec<u8> {
     bytes
 }
 
-fn train(folder: &Path, millions: &str) -> Output {
-    let arguments = "train --data data --held-out data --rate 0.02 --out run --millions".split(' ');
+fn train(folder: &Path, flags: &str) -> Output {
+    let arguments = "train --data data --held-out data --out run".split(' ');
     Command::new(env!("CARGO_BIN_EXE_vezir-tools"))
         .current_dir(folder)
         .args(arguments)
-        .arg(millions)
+        .args(flags.split(' '))
         .output()
         .unwrap()
 }
@@ -50,7 +50,9 @@ fn train(folder: &Path, millions: &str) -> Output {
 fn training_lowers_the_loss_resumes_and_refuses_foreign_data() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("data"), data(8192)).unwrap();
-    assert!(train(folder.path(), "0.008").status.success() && train(folder.path(), "0.16").status.success());
+    for millions in [0.008, 0.16] {
+        assert!(train(folder.path(), &format!("--rate 0.02 --millions {millions}")).status.success());
+    }
     let log = std::fs::read_to_string(folder.path().join("run/loss.csv")).unwrap();
     let losses: Vec<f64> =
         log.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse().unwrap()).collect();
@@ -61,5 +63,20 @@ fn training_lowers_the_loss_resumes_and_refuses_foreign_data() {
     );
 
     std::fs::write(folder.path().join("data"), "1. e4 e5 2. Nf3").unwrap();
-    assert!(String::from_utf8_lossy(&train(folder.path(), "1").stderr).contains("not Vezir training data"));
+    assert!(
+        String::from_utf8_lossy(&train(folder.path(), "--millions 1").stderr)
+            .contains("not Vezir training data")
+    );
+}
+
+#[test]
+fn a_network_taken_up_and_not_moved_comes_out_the_same() {
+    let (folder, network) = (tempfile::tempdir().unwrap(), include_bytes!("../../nets/vezir.nnue"));
+    std::fs::write(folder.path().join("data"), data(8192)).unwrap();
+    std::fs::write(folder.path().join("old.nnue"), network).unwrap();
+    assert!(train(folder.path(), "--from old.nnue --rate 0 --millions 0.008").status.success());
+    let written = std::fs::read(folder.path().join("run/network.nnue")).unwrap();
+    // The floats of the output layer are rescaled on the way, which may change their last bit.
+    let differing = written.iter().zip(network).filter(|(new, old)| new != old).count();
+    assert!(written.len() == network.len() && differing < 100, "{differing} bytes differ");
 }

@@ -9,15 +9,16 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rand::rngs::SmallRng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use vezir::chess::{Move, MoveList, Position, Role, Variant, openings};
+use vezir::chess::{Move, MoveList, Position, Role};
 
 use super::bare_king;
 use super::record::{HEADER, Record};
+use super::seeds::Seeds;
 use super::teacher::{Labeller, Teacher};
 use crate::progress;
 
@@ -26,7 +27,7 @@ pub struct Args {
     /// The teacher network, nn-ad9b42354671.nnue
     #[arg(long)]
     teacher: PathBuf,
-    /// EPD files to start walks from, each used equally often [default: random double Chess960 starts]
+    /// EPD or PGN files to start walks from, each used equally often [default: random double Chess960 starts]
     #[arg(long, num_args = 1..)]
     seeds: Vec<PathBuf>,
     /// How many positions to write, in millions
@@ -35,7 +36,7 @@ pub struct Args {
     /// The longest walk, in plies
     #[arg(long, default_value_t = 160, value_parser = clap::value_parser!(u32).range(1..))]
     plies: u32,
-    /// Use the one seed position in 64 that training data never starts from
+    /// Use the one opening in 64 that training data never starts from
     #[arg(long)]
     held_out: bool,
     #[arg(long, default_value_t = 1)]
@@ -53,20 +54,7 @@ const DECIDED: i32 = 1000;
 
 pub fn run(args: &Args) -> Result<()> {
     let teacher = Teacher::load(&args.teacher)?;
-    let mut books: Vec<Vec<Position>> =
-        args.seeds.iter().map(|path| openings::read(path, Variant::Chess960)).collect::<Result<_, _>>()?;
-    if books.is_empty() {
-        books.push(
-            (0..960 * 960)
-                .map(|pair: u32| Position::chess960((pair / 960) as u16, (pair % 960) as u16))
-                .collect(),
-        );
-    }
-    for book in &mut books {
-        book.retain(|position| (position.key() % 64 == 0) == args.held_out);
-        book.retain(|position| !position.is_dead() && !position.legal_moves().is_empty());
-        ensure!(!book.is_empty(), "a seed file has too few playable positions");
-    }
+    let seeds = Seeds::read(&args.seeds, args.held_out)?;
 
     let mut file = File::create(&args.out).with_context(|| format!("cannot write {}", args.out.display()))?;
     file.write_all(HEADER)?;
@@ -79,9 +67,9 @@ pub fn run(args: &Args) -> Result<()> {
         let mut walker =
             Walker { labeller: Labeller::new(&teacher), rng, records: Vec::with_capacity(wanted + 4096) };
         while walker.records.len() < wanted {
-            let seed = books.choose(&mut walker.rng).and_then(|book| book.choose(&mut walker.rng));
-            walker.walk(*seed.expect("no book is empty"), args.plies);
-            walker.add_bare_kings();
+            let (seed, before) = (seeds.choose(&mut walker.rng), walker.records.len());
+            walker.walk(seed, args.plies);
+            walker.add_bare_kings(walker.records.len() - before);
         }
         walker.records.truncate(wanted);
         walker.records.shuffle(&mut walker.rng);
@@ -170,9 +158,9 @@ impl Walker<'_> {
         Some((quiet, score))
     }
 
-    /// Three tries to a walk make about one record in 150.
-    fn add_bare_kings(&mut self) {
-        for _ in 0..3 {
+    /// About one for every 150 `others`.
+    fn add_bare_kings(&mut self, others: usize) {
+        for _ in 0..(others + self.rng.random_range(0..150)) / 150 {
             bare_king::random(&mut self.rng).and_then(|position| self.label(position));
         }
     }

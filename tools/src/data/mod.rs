@@ -3,4 +3,5 @@
 mod bare_king;
 pub mod generate;
 pub mod record;
+mod seeds;
 mod teacher;

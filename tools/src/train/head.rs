@@ -126,6 +126,19 @@ impl Head {
         add_product(products, |sample, output| at_first[sample][output], &self.rounded_transposed);
     }
 
+    pub fn import(&mut self, head: &network::Head) {
+        let weight = |input: usize, output: usize| f32::from(head.first[input / 4][output][input % 4]);
+        *self.layers.value_mut() = Layers {
+            first: std::array::from_fn(|input| std::array::from_fn(|i| weight(input, i) / FIRST_WEIGHT_ONE)),
+            first_bias: head.first_bias,
+            second: head.second,
+            second_bias: head.second_bias,
+            output: head.output.map(|weight| weight / OUTPUT_SCALE),
+            shortcut: head.shortcut.map(|weight| weight / OUTPUT_SCALE),
+        };
+        self.derive();
+    }
+
     pub fn export(&self) -> network::Head {
         let layers = self.layers.value();
         let weight =

@@ -10,7 +10,7 @@ mod sparse;
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -19,6 +19,7 @@ use checkpoint::Checkpoint;
 use loss::Errors;
 use math::Pace;
 use model::{Model, Strips};
+use vezir::network::Weights;
 
 use crate::progress;
 
@@ -38,7 +39,7 @@ pub struct Args {
     rate: f32,
     #[arg(long, default_value_t = 0.0)]
     final_rate: f32,
-    /// Start from another run's checkpoint instead of random weights
+    /// Start from another run's checkpoint, or from a .nnue file, instead of random weights
     #[arg(long)]
     from: Option<PathBuf>,
     #[arg(long, default_value_t = 1)]
@@ -108,12 +109,22 @@ fn initial_state(args: &Args) -> Result<Checkpoint> {
     }
     fs::write(args.out.join("loss.csv"), "samples,training loss,held-out loss,held-out error\n")?;
     Ok(match &args.from {
+        Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) => {
+            let model = import(path).with_context(|| format!("cannot start from {}", path.display()))?;
+            Checkpoint { model, step: 0, earlier_steps: 0 }
+        }
         Some(path) => {
             let Checkpoint { model, step, earlier_steps } = Checkpoint::load(path)?;
             Checkpoint { model, step: 0, earlier_steps: earlier_steps + step }
         }
         None => Checkpoint { model: Model::random(args.seed), step: 0, earlier_steps: 0 },
     })
+}
+
+fn import(path: &Path) -> Result<Box<Model>> {
+    let mut weights: Box<Weights> = bytemuck::zeroed_box();
+    bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(Weights::in_file(&fs::read(path)?)?);
+    Ok(Model::import(&weights))
 }
 
 /// Writes the checkpoint, the network and a row of the log, and returns a line for the screen.

@@ -18,6 +18,8 @@ const PAIRS: usize = TILES / 2;
 const TASK_BLOCKS: usize = 16;
 /// The byte that a column's root-mean-square slope is scaled to; rare large slopes are clipped.
 const TYPICAL_SLOPE: f32 = 7.0;
+/// A guess, which the first step replaces.
+const FIRST_SLOPE_SQUARE: f32 = 1e-2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -53,7 +55,16 @@ impl Model {
         let mut model: Box<Self> = bytemuck::zeroed_box();
         model.tiles.iter_mut().for_each(|tile| tile.randomise(&mut rng));
         model.heads.iter_mut().for_each(|head| head.randomise(&mut rng));
-        model.slope_squares.fill(1e-2);
+        model.slope_squares.fill(FIRST_SLOPE_SQUARE);
+        model
+    }
+
+    /// Takes up a finished network. Its file has none of the running averages, so they start afresh.
+    pub fn import(weights: &Weights) -> Box<Self> {
+        let mut model: Box<Self> = bytemuck::zeroed_box();
+        model.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(index, weights));
+        model.heads.iter_mut().zip(&weights.heads).for_each(|(head, exported)| head.import(exported));
+        model.slope_squares.fill(FIRST_SLOPE_SQUARE);
         model
     }
 

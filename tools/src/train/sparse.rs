@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
-use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, INPUTS, WIDTH, Weights, ZONE_INPUTS};
+use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, INPUTS, KING_ZONES, WIDTH, Weights, ZONE_INPUTS};
 
 use super::batch::{BLOCK, Batch, Sample};
 use super::math::{Adam, Matrix, Pace, accumulate, add_rows, clip, floats_mut, round_to_byte};
@@ -101,6 +101,21 @@ impl Tile {
         {
             *own = clip(*own * shrink - rate * slope, -1.0 - shared, 1.0 - shared);
             *rounded = round_to_byte((*own + shared) * ONE);
+        }
+    }
+
+    /// The mean over the king zones becomes the shared part.
+    pub fn import(&mut self, tile: usize, weights: &Weights) {
+        self.rounded_bias = weights.bias.as_chunks().0[tile];
+        *self.bias.value_mut() = self.rounded_bias.map(|bias| f32::from(bias) / ONE);
+        let shared = self.shared.value_mut();
+        for (input, row) in weights.inputs.iter().enumerate() {
+            self.rounded[input] = row.as_chunks().0[tile];
+            self.own[input] = self.rounded[input].map(|weight| f32::from(weight) / ONE);
+            accumulate(&mut shared[input % ZONE_INPUTS], &self.own[input].map(|own| own / KING_ZONES as f32));
+        }
+        for (input, own) in self.own.iter_mut().enumerate() {
+            accumulate(own, &shared[input % ZONE_INPUTS].map(|mean| -mean));
         }
     }
 
