@@ -39,7 +39,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { entry, depth, ply, .. } = *node;
         let trusted =
             entry.depth >= depth - 3 && entry.bound.includes(Bound::Lower) && !entry.score.is_proven();
-        let affordable = !K::ROOT && depth >= p::singular_depth() && (ply as Depth) < 2 * self.root.depth;
+        let affordable = !K::ROOT && depth >= p::singular_depth() && self.may_extend(ply);
         if Some(candidate.mv) != entry.best || node.excluded.is_some() || !trusted || !affordable {
             return Ok(0);
         }
@@ -60,6 +60,20 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
+    /// In the hunt for a mate, a move that leaves hardly any reply is likely to lead to it, and is
+    /// cheap to follow.
+    #[inline(always)]
+    fn tightens_net(&self, node: &Node, child: &Position) -> bool {
+        let attacks = self.root.hunts_mate && node.alpha > Score::DRAW;
+        attacks && self.may_extend(node.ply) && child.count_moves() as i32 <= p::hunt_replies()
+    }
+
+    /// Without this limit, one extension after another could keep an iteration from ending.
+    #[inline(always)]
+    fn may_extend(&self, ply: usize) -> bool {
+        (ply as Depth) < 2 * self.root.depth
+    }
+
     /// Principal variation search. After the first, a move only has to be shown no better than alpha,
     /// which a null window does cheaply. One that turns out better is searched again in full.
     #[inline(always)]
@@ -70,6 +84,7 @@ impl<C: Kernels> Searcher<'_, C> {
         extension: Depth,
     ) -> Score {
         let child = self.make_move(node, candidate.mv);
+        let extension = extension + Depth::from(extension <= 0 && self.tightens_net(node, &child));
         let mut depth = (node.depth - 1 + extension).min(MAX_PLY as Depth);
         let mut score = Score::INFINITE;
         if node.tried > 1 && node.depth >= 2 {

@@ -73,6 +73,7 @@ tunables! {
 
     hunt_score = 850 in 500..=3000;
     hunt_depth = 2 in 0..=8;
+    hunt_replies = 2 in 0..=6;
 
     late_move_base = 3 in 1..=8;
     futility_depth = 10 in 5..=14;
