@@ -7,6 +7,8 @@ mod progress;
 mod train;
 mod wdl;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -27,8 +29,18 @@ enum Command {
     Train(train::Args),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Match(args) => arena::run(&args)?,
         Command::FitWdl(args) => wdl::run(&args)?,
         Command::Magics { seed } => magics::print(seed),
