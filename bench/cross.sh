@@ -17,6 +17,13 @@ done
 native=${VEZIR:-target/release/vezir}
 windows=$PWD/target/x86_64-pc-windows-gnu/release/vezir.exe
 
+# Rust's standard library takes random bytes from a library that Windows 10 has and Debian 12's Wine lacks.
+x86_64-w64-mingw32-gcc -shared -x c - -o "$(dirname "$windows")/bcryptprimitives.dll" <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
+END
+
 nodes() { "$@" bench 9 | tail -n 1 | cut -d ' ' -f 1; }
 expected=$(nodes "$native")
 check() {
