@@ -72,8 +72,8 @@ def main() -> None:
         ("Milliseconds from launch to `uciok`", start_up_milliseconds),
         ("Megabytes of memory beyond `Hash`", megabytes_beyond_hash),
     ]
-    for name, measure in measures:
-        ours, theirs = medians(rounds, [partial(measure, vezir), partial(measure, stockfish)])
+    found = medians(rounds, [partial(measure, path) for _, measure in measures for path in (vezir, stockfish)])
+    for (name, _), ours, theirs in zip(measures, found[::2], found[1::2], strict=True):
         rows.append([name, f"{ours:.3g}", f"{theirs:.3g}", f"{ours / theirs:.2f}"])
     write_section("performance.md", "speed", table(["", "Vezir", "Stockfish 15.1, or the peer named", "Ratio"], rows))
 
