@@ -52,7 +52,7 @@ def medians(rounds: int, measures: Sequence[Callable[[], float]]) -> list[float]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     vezir, cozy, stockfish = build("vezir"), build("cozy-perft", native=True), peer("stockfish")
     with Engine(stockfish) as engine:
