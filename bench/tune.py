@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Tunes the search's parameters by SPSA on one machine, and prints them as src/search/params.rs has them.
+
+Each step moves every parameter up for one side and down for the other, at random, plays a pair of games,
+and shifts them all a little towards the winner. Ctrl-C prints the values so far.
+"""
+
+import argparse
+import random
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+from common import Engine, build, match, match_parser
+
+# The share of its range by which a parameter is moved to each side.
+PROBE = 0.16
+# The share of that by which one more win shifts it, and the number of pairs after which this has halved.
+RATE, HALVING = 0.011, 6000
+# Short games at a node limit say nothing, or the wrong thing, about time, mates and what only deep searches use.
+UNSUITED = (
+    r"^(time|hunt|singular|double|triple|material|fifty|late_move)_|(futility|reduction)_depth$"
+    r"|_(hunt|extension|verification|growth)$"
+)
+
+
+@dataclass
+class Parameter:
+    name: str
+    value: float
+    least: int
+    greatest: int
+
+    def shifted(self, probes: float) -> float:
+        return min(max(self.value + probes * PROBE * (self.greatest - self.least), self.least), self.greatest)
+
+
+def read_parameters(engine: str, skip: str) -> list[Parameter]:
+    with Engine(engine) as running:
+        rows = [line.split(", ") for line in running.ask("spsa\nisready", "readyok") if ", int, " in line]
+    return [
+        Parameter(name, float(value), int(least), int(greatest))
+        for name, _, value, least, greatest, *_ in rows
+        if not re.search(skip, name)
+    ]
+
+
+def step(engine: str, parameters: list[Parameter], args: argparse.Namespace, number: int) -> None:
+    seed = args.seed * 1_000_000 + number
+    signs = list(zip(parameters, random.Random(seed).choices((-1, 1), k=len(parameters)), strict=True))
+    options = [
+        f"--{side}-option={parameter.name}={round(parameter.shifted(sign * direction))}"
+        for side, direction in (("first", 1), ("second", -1))
+        for parameter, sign in signs
+    ]
+    extra = ["--option=Hash=2", "--resign=300", *options]
+    result = match(engine, engine, args, extra, games=2, concurrency=1, limit=args.limit, seed=seed)
+    for parameter, sign in signs:
+        parameter.value = parameter.shifted(sign * (result["wins"] - result["losses"]) * RATE / (1 + number / HALVING))
+
+
+def main() -> None:
+    parser = match_parser(__doc__, games=6000)
+    parser.add_argument("engine", help="a build with the cargo feature 'tune'")
+    parser.add_argument("--limit", default="nodes=8000")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--skip", default=UNSUITED, help="a regular expression for the names to leave alone")
+    args = parser.parse_args()
+    build("vezir-tools")
+    if not (parameters := read_parameters(args.engine, args.skip)):
+        parser.error(f"{args.engine} has nothing to tune; build it with: cargo build --release --features tune")
+    try:
+        with suppress(KeyboardInterrupt), ThreadPoolExecutor(args.concurrency) as pool:
+            steps = pool.map(lambda number: step(args.engine, parameters, args, number), range(args.games // 2))
+            for pairs, _ in enumerate(steps, start=1):
+                print(f"{2 * pairs} of {args.games} games", end="\r", file=sys.stderr)
+    finally:
+        for parameter in parameters:
+            print(f"    {parameter.name} = {round(parameter.value)} in {parameter.least}..={parameter.greatest};")
+
+
+if __name__ == "__main__":
+    main()
