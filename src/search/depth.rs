@@ -142,12 +142,16 @@ impl<C: Kernels> Searcher<'_, C> {
     fn reduction<K: Kind>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let noisy_hash_move = node.entry.best.is_some_and(|mv| node.position.is_noisy(mv));
+        let failed_low_before = node.entry.bound != Bound::None && node.entry.score <= node.alpha;
+        let shortfall = (node.alpha - node.evaluation).clamp(-100, 100);
         candidate.lateness
             + when(!K::PV, p::reduction_not_pv())
             + when(node.cut, p::reduction_cut())
             + when(!node.improving, p::reduction_worsening())
             + when(noisy_hash_move && !candidate.noisy, p::reduction_noisy_hash())
             + when(self.stack[node.ply + 1].cutoffs > 2, p::reduction_cutoffs())
+            + when(failed_low_before, p::reduction_hash_fail())
+            + when(!node.position.in_check(), shortfall * p::reduction_gap() / 8)
             - when(node.entry.was_pv, p::reduction_was_pv())
             - when(node.entry.was_pv && node.entry.depth >= node.depth, p::reduction_was_pv() / 2)
             - when(self.root.hunts_mate, p::reduction_hunt())

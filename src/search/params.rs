@@ -43,32 +43,33 @@ macro_rules! tunables {
 }
 
 tunables! {
-    aspiration_window = 9 in 4..=30;
+    aspiration_window = 16 in 4..=30;
     aspiration_growth = 40 in 20..=100;
 
     material_base = 24000 in 12000..=40000;
     fifty_move_damping = 200 in 120..=400;
-    correction_pawn = 48 in 0..=128;
-    correction_pieces = 40 in 0..=128;
-    correction_moves = 40 in 0..=128;
-    correction_rate = 40 in 8..=128;
+    correction_pawn = 46 in 0..=128;
+    correction_pieces = 58 in 0..=128;
+    correction_moves = 72 in 0..=128;
+    correction_rate = 44 in 8..=128;
 
     hindsight_extension = 3 in 1..=5;
-    hindsight_margin = 80 in 20..=200;
+    hindsight_margin = 101 in 20..=200;
     razor_base = 200 in 50..=500;
-    razor_per_depth = 140 in 50..=400;
+    razor_per_depth = 100 in 50..=400;
     reverse_futility_depth = 12 in 5..=16;
-    reverse_futility_margin = 55 in 25..=120;
-    reverse_futility_improving = 55 in 0..=120;
-    null_move_base = 130 in 0..=300;
-    null_move_per_depth = 10 in 0..=30;
-    null_move_improving = 60 in 0..=150;
-    null_move_reduction = 4600 in 2500..=6500;
-    null_move_surplus = 130 in 60..=400;
+    reverse_futility_margin = 61 in 25..=120;
+    reverse_futility_improving = 53 in 0..=120;
+    reverse_futility_threat = 26 in 0..=100;
+    null_move_base = 148 in 0..=300;
+    null_move_per_depth = 11 in 0..=30;
+    null_move_improving = 70 in 0..=150;
+    null_move_reduction = 4467 in 2500..=6500;
+    null_move_surplus = 180 in 60..=400;
     null_move_verification = 14 in 8..=20;
-    probcut_margin = 130 in 60..=300;
-    probcut_improving = 35 in 0..=100;
-    hash_probcut_margin = 230 in 100..=500;
+    probcut_margin = 131 in 60..=300;
+    probcut_improving = 47 in 0..=100;
+    hash_probcut_margin = 229 in 100..=500;
     internal_reduction_depth = 4 in 2..=8;
 
     hunt_score = 850 in 500..=3000;
@@ -77,19 +78,19 @@ tunables! {
 
     late_move_base = 3 in 1..=8;
     futility_depth = 10 in 5..=14;
-    futility_base = 75 in 20..=250;
-    futility_per_depth = 70 in 30..=180;
+    futility_base = 40 in 20..=250;
+    futility_per_depth = 39 in 30..=180;
     capture_futility_depth = 6 in 3..=10;
-    capture_futility_base = 150 in 50..=400;
-    capture_futility_per_depth = 130 in 50..=300;
-    capture_futility_history = 64 in 32..=160;
-    history_pruning = 3000 in 1000..=8000;
-    history_per_depth = 7000 in 3000..=16000;
+    capture_futility_base = 122 in 50..=400;
+    capture_futility_per_depth = 114 in 50..=300;
+    capture_futility_history = 68 in 32..=160;
+    history_pruning = 4127 in 1000..=8000;
+    history_per_depth = 8176 in 3000..=16000;
     quiet_exchange = 16 in 5..=50;
-    noisy_exchange = 85 in 30..=160;
-    noisy_exchange_history = 96 in 32..=200;
-    quiescence_futility = 160 in 50..=400;
-    quiescence_exchange = 40 in 0..=150;
+    noisy_exchange = 95 in 30..=160;
+    noisy_exchange_history = 81 in 32..=200;
+    quiescence_futility = 113 in 50..=400;
+    quiescence_exchange = 43 in 0..=150;
 
     singular_depth = 6 in 4..=10;
     singular_margin = 11 in 4..=32;
@@ -97,34 +98,36 @@ tunables! {
     double_margin_pv = 130 in 30..=300;
     triple_margin = 55 in 20..=200;
 
-    reduction_base = 900 in 0..=2000;
-    reduction_slope = 440 in 250..=700;
-    reduction_noisy = 900 in 0..=2000;
-    reduction_not_pv = 800 in 0..=2000;
-    reduction_was_pv = 1000 in 0..=2000;
-    reduction_cut = 1700 in 0..=3000;
-    reduction_worsening = 700 in 0..=2000;
-    reduction_check = 900 in 0..=2000;
-    reduction_noisy_hash = 900 in 0..=2000;
-    reduction_cutoffs = 900 in 0..=2000;
+    reduction_base = 955 in 0..=2000;
+    reduction_slope = 362 in 250..=700;
+    reduction_noisy = 867 in 0..=2000;
+    reduction_not_pv = 644 in 0..=2000;
+    reduction_was_pv = 1187 in 0..=2000;
+    reduction_cut = 1650 in 0..=3000;
+    reduction_worsening = 561 in 0..=2000;
+    reduction_check = 1025 in 0..=2000;
+    reduction_noisy_hash = 565 in 0..=2000;
+    reduction_cutoffs = 784 in 0..=2000;
+    reduction_hash_fail = 156 in 0..=2000;
+    reduction_gap = 13 in 0..=100;
     reduction_hunt = 1400 in 0..=3000;
-    reduction_history = 110 in 30..=250;
-    reduction_correction = 8 in 0..=30;
-    deeper_margin = 25 in 5..=100;
+    reduction_history = 83 in 30..=250;
+    reduction_correction = 7 in 0..=30;
+    deeper_margin = 26 in 5..=100;
     shallower_margin = 6 in 0..=30;
 
-    bonus_per_depth = 240 in 100..=500;
-    bonus_max = 2400 in 1000..=4000;
-    malus_per_depth = 300 in 100..=800;
-    malus_max = 1900 in 800..=4000;
-    refutation_bonus = 50 in 0..=150;
-    refutation_margin = 60 in 20..=150;
+    bonus_per_depth = 344 in 100..=500;
+    bonus_max = 2503 in 1000..=4000;
+    malus_per_depth = 276 in 100..=800;
+    malus_max = 1370 in 800..=4000;
+    refutation_bonus = 67 in 0..=150;
+    refutation_margin = 59 in 20..=150;
     evaluation_bonus = 14 in 0..=40;
-    evaluation_tempo = 25 in 0..=60;
-    order_check = 9000 in 0..=20000;
-    order_threat = 9000 in 0..=20000;
+    evaluation_tempo = 24 in 0..=60;
+    order_check = 11116 in 0..=20000;
+    order_threat = 12433 in 0..=20000;
     order_victim = 16 in 6..=32;
-    order_exchange = 64 in 32..=160;
+    order_exchange = 71 in 32..=160;
 
     time_horizon = 22 in 12..=40;
     time_reserve = 20 in 10..=30;

@@ -45,10 +45,14 @@ impl<C: Kernels> Searcher<'_, C> {
         (score <= node.alpha).then_some(score)
     }
 
-    /// Far above beta, the opponent will not catch up in the plies that are left.
+    /// Far above beta, the opponent will not catch up in the plies that are left. That is less sure
+    /// while one of our pieces is under attack.
     #[inline(always)]
     fn reverse_futility(node: &Node) -> Option<Score> {
-        let margin = p::reverse_futility_margin() * node.depth + node.correction.abs() / 2
+        let attacked = (node.position.threats() & pieces(node.position)).any();
+        let margin = p::reverse_futility_margin() * node.depth
+            + node.correction.abs() / 2
+            + p::reverse_futility_threat() * if attacked { 1 } else { -1 }
             - p::reverse_futility_improving() * i32::from(node.improving);
         let applies = !node.entry.was_pv && node.depth <= p::reverse_futility_depth();
         (applies && node.estimate - margin.max(10) >= node.beta)
