@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 Result = dict[str, Any]
 
 
+@cache
 def build(package: str, native: bool = False) -> str:
     """The path of a package's program. An environment variable such as VEZIR_TOOLS can name one instead."""
     if given := os.environ.get(package.upper().replace("-", "_")):
