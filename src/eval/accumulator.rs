@@ -136,26 +136,26 @@ impl Sums {
     /// All the rows in one pass, so that each sum is loaded and stored once.
     #[inline(always)]
     fn combine<const A: usize, const B: usize>(&mut self, before: &Self, plus: [&Row; A], minus: [&Row; B]) {
-        for (index, sums) in self.0.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            *sums = combine_lanes(before.0.as_chunks().0[index], index, &plus, &minus);
+        for (index, (sum, before)) in self.0.iter_mut().zip(&before.0).enumerate() {
+            *sum = before.wrapping_add(column(plus, index) - column(minus, index));
+        }
+    }
+
+    #[inline(always)]
+    fn change<const A: usize, const B: usize>(&mut self, plus: [&Row; A], minus: [&Row; B]) {
+        for (index, sum) in self.0.iter_mut().enumerate() {
+            *sum = sum.wrapping_add(column(plus, index) - column(minus, index));
         }
     }
 }
 
-/// As many sums as stay in registers while rows are added to them.
-const LANES: usize = 128;
-
 #[inline(always)]
-fn combine_lanes(mut sums: [i16; LANES], index: usize, plus: &[&Row], minus: &[&Row]) -> [i16; LANES] {
-    for row in plus {
-        let weights = &row.as_chunks::<LANES>().0[index];
-        sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight.into()));
+fn column<const N: usize>(rows: [&Row; N], index: usize) -> i16 {
+    let mut sum = 0;
+    for row in rows {
+        sum += i16::from(row[index]);
     }
-    for row in minus {
-        let weights = &row.as_chunks::<LANES>().0[index];
-        sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum = sum.wrapping_sub(weight.into()));
-    }
-    sums
+    sum
 }
 
 impl Snapshot {
@@ -172,8 +172,15 @@ impl Snapshot {
             }
             *then = now;
         }
-        for (index, sums) in self.sums.0.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            *sums = combine_lanes(*sums, index, &plus, &minus);
+        let paired = plus.len().min(minus.len());
+        for (&placed, &lifted) in plus.iter().zip(&minus) {
+            self.sums.change([placed], [lifted]);
+        }
+        for &placed in &plus[paired..] {
+            self.sums.change([placed], []);
+        }
+        for &lifted in &minus[paired..] {
+            self.sums.change([], [lifted]);
         }
         &self.sums
     }
