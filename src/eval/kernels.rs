@@ -1,9 +1,10 @@
-//! The one step that the compiler cannot vectorise well by itself: the head's first layer, a matrix
-//! of bytes. The other loops of the network are plain Rust that it vectorises for each `Cpu`.
+//! The steps that the compiler cannot vectorise well by itself: packing the products into bytes, and
+//! the head's first layer, a matrix of bytes. The other loops of the network are plain Rust that it
+//! vectorises for each `Cpu`.
 //!
-//! No kernel rounds or saturates, so all give the same numbers.
+//! All kernels give exactly the same numbers.
 
-use super::format::{FIRST, Head, WIDTH};
+use super::format::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST, Head, WIDTH};
 use crate::cpu::{Cpu, Portable};
 
 /// The inputs of the head. None is above 127.
@@ -11,6 +12,19 @@ use crate::cpu::{Cpu, Portable};
 pub struct Products(pub [u8; WIDTH]);
 
 pub trait Kernels: Cpu {
+    /// Clips each accumulator, and multiplies its first half by its second.
+    #[inline(always)]
+    fn multiply_halves(self, accumulators: [&[i16; WIDTH]; 2]) -> Products {
+        let mut products = Products([0; WIDTH]);
+        for (products, sums) in products.0.as_chunks_mut::<{ WIDTH / 2 }>().0.iter_mut().zip(accumulators) {
+            for i in 0..WIDTH / 2 {
+                let (a, b) = (sums[i].clamp(0, ACTIVATION_MAX), sums[WIDTH / 2 + i].clamp(0, ACTIVATION_MAX));
+                products[i] = ((a * b) >> ACTIVATION_BITS) as u8;
+            }
+        }
+        products
+    }
+
     fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST];
 }
 
@@ -34,15 +48,41 @@ mod x86 {
 
     use bytemuck::cast;
 
-    use super::{FIRST, Head, Kernels, Products};
+    use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST, Head, Kernels, Products, WIDTH};
     use crate::cpu::{Avx2, Avx512};
 
     impl Kernels for Avx2 {
+        #[inline(always)]
+        fn multiply_halves(self, accumulators: [&[i16; WIDTH]; 2]) -> Products {
+            // SAFETY: `self` proves that the CPU has AVX2.
+            unsafe { multiply_avx2(accumulators) }
+        }
+
         #[inline(always)]
         fn first_layer(self, products: &Products, head: &Head) -> [i32; FIRST] {
             // SAFETY: `self` proves that the CPU has AVX2.
             unsafe { avx2(products, head) }
         }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn multiply_avx2(accumulators: [&[i16; WIDTH]; 2]) -> Products {
+        let (zero, most) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_MAX));
+        let clip = |sums: [i16; 16]| _mm256_min_epi16(_mm256_max_epi16(cast(sums), zero), most);
+        let multiply =
+            |a, b| _mm256_srli_epi16::<{ ACTIVATION_BITS as i32 }>(_mm256_mullo_epi16(clip(a), clip(b)));
+        let mut products = Products([0; WIDTH]);
+        for (products, sums) in products.0.as_chunks_mut::<{ WIDTH / 2 }>().0.iter_mut().zip(accumulators) {
+            let (a, b) = sums.as_chunks::<16>().0.split_at(WIDTH / 32);
+            for (i, bytes) in products.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+                let packed =
+                    _mm256_packus_epi16(multiply(a[2 * i], b[2 * i]), multiply(a[2 * i + 1], b[2 * i + 1]));
+                // Packing interleaves its two inputs by halves.
+                *bytes = cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed));
+            }
+        }
+        products
     }
 
     #[inline]
@@ -126,6 +166,24 @@ mod tests {
 
     use super::*;
     use crate::cpu::{Isa, with_cpu};
+
+    #[test]
+    fn all_kernels_clip_and_multiply_alike() {
+        let mut rng = StdRng::seed_from_u64(1);
+        let mut sum = |_| if rng.random_ratio(1, 4) { rng.random() } else { rng.random_range(-20..150) };
+        let sums: [[i16; WIDTH]; 2] = [std::array::from_fn(&mut sum), std::array::from_fn(&mut sum)];
+        let clipped =
+            |i: usize, half: usize| sums[i / (WIDTH / 2)][i % (WIDTH / 2) + half * WIDTH / 2].clamp(0, 127);
+        let expected: [u8; WIDTH] = std::array::from_fn(|i| (clipped(i, 0) * clipped(i, 1) / 128) as u8);
+        for isa in Isa::available() {
+            assert_eq!(
+                with_cpu!(isa, cpu => cpu.multiply_halves(sums.each_ref())).0,
+                expected,
+                "{}",
+                isa.name()
+            );
+        }
+    }
 
     #[test]
     fn all_kernels_agree_even_on_extreme_weights() {

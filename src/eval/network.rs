@@ -6,10 +6,9 @@ use std::path::Path;
 
 use super::Score;
 use super::format::{
-    ACTIVATION_BITS, ACTIVATION_MAX, FILE_BYTES, FIRST, FIRST_WEIGHT_ONE, FormatError, Head, SECOND, WIDTH,
-    Weights,
+    ACTIVATION_BITS, FILE_BYTES, FIRST, FIRST_WEIGHT_ONE, FormatError, Head, SECOND, WIDTH, Weights,
 };
-use super::kernels::{Kernels, Products};
+use super::kernels::Kernels;
 use crate::memory::Pages;
 
 static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
@@ -52,7 +51,7 @@ impl Head {
     #[inline(always)]
     pub(super) fn score(&self, cpu: impl Kernels, accumulators: [&[i16; WIDTH]; 2]) -> Score {
         const UNIT: f32 = 1.0 / (FIRST_WEIGHT_ONE * (1 << ACTIVATION_BITS) as f32);
-        let sums = cpu.first_layer(&multiply_halves(accumulators), self);
+        let sums = cpu.first_layer(&cpu.multiply_halves(accumulators), self);
 
         let (mut activated, mut terms) = ([[0.0; FIRST]; 2], [0.0; FIRST]);
         for i in 0..FIRST {
@@ -60,7 +59,8 @@ impl Head {
             (activated[0][i], activated[1][i]) = (clip(first), clip(first * first));
             terms[i] = first * self.shortcut[i];
         }
-        let second = self.second_layer(activated.as_flattened());
+        // Seeing through this, the compiler would unroll the layer and run out of registers.
+        let second = self.second_layer(std::hint::black_box(activated.as_flattened()));
         for i in 0..FIRST {
             terms[i] += clip(second[i]) * self.output[i] + clip(second[FIRST + i]) * self.output[FIRST + i];
         }
@@ -80,18 +80,6 @@ impl Head {
         }
         sums
     }
-}
-
-#[inline(always)]
-fn multiply_halves(accumulators: [&[i16; WIDTH]; 2]) -> Products {
-    let mut products = Products([0; WIDTH]);
-    for (products, sums) in products.0.as_chunks_mut::<{ WIDTH / 2 }>().0.iter_mut().zip(accumulators) {
-        for i in 0..WIDTH / 2 {
-            let (a, b) = (sums[i].clamp(0, ACTIVATION_MAX), sums[WIDTH / 2 + i].clamp(0, ACTIVATION_MAX));
-            products[i] = ((a * b) >> ACTIVATION_BITS) as u8;
-        }
-    }
-    products
 }
 
 #[inline(always)]
