@@ -2,7 +2,8 @@
 """Tunes the search's parameters by SPSA on one machine, and prints them as src/search/params.rs has them.
 
 Each step moves every parameter up for one side and down for the other, at random, plays a pair of games,
-and shifts them all a little towards the winner. Ctrl-C prints the values so far.
+and shifts them all a little towards the winner. A parameter that has moved no further than chance would
+move it goes most of the way back at the end. Ctrl-C prints the values so far.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from common import Engine, build, match, match_parser
 
@@ -30,24 +33,31 @@ UNSUITED = (
 class Parameter:
     name: str
     value: float
+    start: int
     least: int
     greatest: int
+    # The variance that its shifts would have added up to, had their directions been random.
+    noise: float = 0.0
 
     def shifted(self, probes: float) -> float:
         return min(max(self.value + probes * PROBE * (self.greatest - self.least), self.least), self.greatest)
+
+    def settled(self) -> int:
+        moved = self.value - self.start
+        return round(self.start + moved**3 / (moved**2 + self.noise / 2)) if moved else self.start
 
 
 def read_parameters(engine: str, skip: str) -> list[Parameter]:
     with Engine(engine) as running:
         rows = [line.split(", ") for line in running.ask("spsa\nisready", "readyok") if ", int, " in line]
     return [
-        Parameter(name, float(value), int(least), int(greatest))
+        Parameter(name, float(value), int(value), int(least), int(greatest))
         for name, _, value, least, greatest, *_ in rows
         if not re.search(skip, name)
     ]
 
 
-def step(engine: str, parameters: list[Parameter], args: argparse.Namespace, number: int) -> None:
+def step(parameters: list[Parameter], args: argparse.Namespace, book: list[str], number: int) -> None:
     seed = args.seed * 1_000_000 + number
     signs = list(zip(parameters, random.Random(seed).choices((-1, 1), k=len(parameters)), strict=True))
     options = [
@@ -56,9 +66,17 @@ def step(engine: str, parameters: list[Parameter], args: argparse.Namespace, num
         for parameter, sign in signs
     ]
     extra = ["--option=Hash=2", "--resign=300", *options]
-    result = match(engine, engine, args, extra, games=2, concurrency=1, limit=args.limit, seed=seed)
+    with TemporaryDirectory() as folder:
+        # Reading the whole book for each pair would take a tenth of the time.
+        opening = Path(folder, "opening.epd") if book else None
+        if opening:
+            opening.write_text(random.Random(f"opening {seed}").choice(book), encoding="utf-8")
+        settings = {"games": 2, "concurrency": 1, "limit": args.limit, "seed": seed, "pgn": args.pgn}
+        result = match(args.engine, args.engine, args, extra, openings=opening, **settings)
     for parameter, sign in signs:
-        parameter.value = parameter.shifted(sign * (result["wins"] - result["losses"]) * RATE / (1 + number / HALVING))
+        value = parameter.shifted(sign * (result["wins"] - result["losses"]) * RATE / (1 + number / HALVING))
+        parameter.noise += (value - parameter.value) ** 2
+        parameter.value = value
 
 
 def main() -> None:
@@ -66,19 +84,28 @@ def main() -> None:
     parser.add_argument("engine", help="a build with the cargo feature 'tune'")
     parser.add_argument("--limit", default="nodes=8000")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--pgn", help="append the games to this file")
     parser.add_argument("--skip", default=UNSUITED, help="a regular expression for the names to leave alone")
     args = parser.parse_args()
     build("vezir-tools")
     if not (parameters := read_parameters(args.engine, args.skip)):
         parser.error(f"{args.engine} has nothing to tune; build it with: cargo build --release --features tune")
+    book: list[str] = []
+    if args.openings:
+        try:
+            lines = args.openings.read_text(encoding="utf-8-sig").splitlines()
+        except (OSError, UnicodeError) as error:
+            parser.error(f"cannot read {args.openings}: {error}")
+        if not (book := [line for line in lines if line.strip() and not line.lstrip().startswith("#")]):
+            parser.error(f"{args.openings} has no openings")
     try:
         with suppress(KeyboardInterrupt), ThreadPoolExecutor(args.concurrency) as pool:
-            steps = pool.map(lambda number: step(args.engine, parameters, args, number), range(args.games // 2))
+            steps = pool.map(lambda number: step(parameters, args, book, number), range(args.games // 2))
             for pairs, _ in enumerate(steps, start=1):
                 print(f"{2 * pairs} of {args.games} games", end="\r", file=sys.stderr)
     finally:
         for parameter in parameters:
-            print(f"    {parameter.name} = {round(parameter.value)} in {parameter.least}..={parameter.greatest};")
+            print(f"    {parameter.name} = {parameter.settled()} in {parameter.least}..={parameter.greatest};")
 
 
 if __name__ == "__main__":
