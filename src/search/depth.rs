@@ -39,9 +39,14 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { entry, depth, ply, .. } = *node;
         let trusted =
             entry.depth >= depth - 3 && entry.bound.includes(Bound::Lower) && !entry.score.is_proven();
-        let affordable = !K::ROOT && depth >= p::singular_depth() && self.may_extend(ply);
+        let affordable = !K::ROOT && self.may_extend(ply);
         if Some(candidate.mv) != entry.best || node.excluded.is_some() || !trusted || !affordable {
             return Ok(0);
+        }
+        if depth < p::singular_depth() {
+            // Too shallow to test, but a move that rescues a poor evaluation is probably the only one.
+            let poor = !node.position.in_check() && node.evaluation <= node.alpha - p::rescue_margin();
+            return Ok(Depth::from(node.cut && poor && entry.bound == Bound::Lower));
         }
         let bar = entry.score - depth * p::singular_margin() * (1 + i32::from(entry.was_pv && !K::PV)) / 16;
         let query = Query { excluded: entry.best, ..Query::scout(ply, (depth - 1) / 2, bar, node.cut) };
@@ -64,8 +69,21 @@ impl<C: Kernels> Searcher<'_, C> {
     /// cheap to follow.
     #[inline(always)]
     fn tightens_net(&self, node: &Node, child: &Position) -> bool {
-        let attacks = self.root.hunts_mate && node.alpha > Score::DRAW;
-        attacks && self.may_extend(node.ply) && child.count_moves() as i32 <= p::hunt_replies()
+        self.is_hunter(node) && self.may_extend(node.ply) && child.count_moves() as i32 <= p::hunt_replies()
+    }
+
+    /// By the same token, the hunter's other moves lose depth for each reply that they leave.
+    #[inline(always)]
+    fn hunting_reduction(&self, node: &Node, child: &Position) -> i32 {
+        if !self.is_hunter(node) {
+            return 0;
+        }
+        (child.count_moves() as i32).min(14) * p::hunt_per_reply() - p::reduction_hunt()
+    }
+
+    #[inline(always)]
+    fn is_hunter(&self, node: &Node) -> bool {
+        self.root.hunts_mate && node.alpha > Score::DRAW
     }
 
     /// Without this limit, one extension after another could keep an iteration from ending.
@@ -84,6 +102,7 @@ impl<C: Kernels> Searcher<'_, C> {
         extension: Depth,
     ) -> Score {
         let child = self.make_move(node, candidate.mv);
+        self.stack[node.ply].merit = candidate.merit;
         let extension = extension + Depth::from(extension <= 0 && self.tightens_net(node, &child));
         let mut depth = (node.depth - 1 + extension).min(MAX_PLY as Depth);
         let mut score = Score::INFINITE;
@@ -144,19 +163,22 @@ impl<C: Kernels> Searcher<'_, C> {
         let noisy_hash_move = node.entry.best.is_some_and(|mv| node.position.is_noisy(mv));
         let failed_low_before = node.entry.bound != Bound::None && node.entry.score <= node.alpha;
         let shortfall = (node.alpha - node.evaluation).clamp(-100, 100);
+        let trust = if candidate.noisy { p::reduction_noisy_history() } else { p::reduction_history() };
         candidate.lateness
             + when(!K::PV, p::reduction_not_pv())
             + when(node.cut, p::reduction_cut())
             + when(!node.improving, p::reduction_worsening())
             + when(noisy_hash_move && !candidate.noisy, p::reduction_noisy_hash())
             + when(self.stack[node.ply + 1].cutoffs > 2, p::reduction_cutoffs())
+            + when(node.singular, p::reduction_singular())
             + when(failed_low_before, p::reduction_hash_fail())
             + when(!node.position.in_check(), shortfall * p::reduction_gap() / 8)
+            + self.hunting_reduction(node, child)
             - when(node.entry.was_pv, p::reduction_was_pv())
-            - when(node.entry.was_pv && node.entry.depth >= node.depth, p::reduction_was_pv() / 2)
-            - when(self.root.hunts_mate, p::reduction_hunt())
+            - when(node.entry.was_pv && node.entry.depth >= node.depth, p::reduction_deep_pv())
             - when(child.in_check(), p::reduction_check())
-            - candidate.merit * p::reduction_history() / 1024
+            - when(self.stack[node.ply].killer == Some(candidate.mv), p::reduction_killer())
+            - candidate.merit * trust / 1024
             - node.correction.abs() * p::reduction_correction()
     }
 

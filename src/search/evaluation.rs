@@ -14,7 +14,7 @@ impl<C: Kernels> Searcher<'_, C> {
             self.stack[ply].evaluation = None;
             return;
         }
-        node.correction = self.history.correction(position, &self.stack, ply);
+        node.correction = self.corrections.total(position, &self.stack, ply);
         let raw = match node.entry.evaluation {
             Some(stored) => stored,
             None => self.run_network(position),

@@ -1,11 +1,10 @@
-//! What a thread remembers about moves that worked, and about evaluations that were wrong.
+//! What a thread remembers about moves that worked.
 
 use bytemuck::Zeroable;
 
 use super::params as p;
 use super::stack::Stack;
-use crate::chess::{Color, Move, Position, Role};
-use crate::cpu::prefetch;
+use crate::chess::{Move, Position, Role};
 
 /// A running opinion. Each update also pulls it towards zero in proportion to its size ("gravity"),
 /// so it stays within `LIMIT` and recent evidence counts most.
@@ -20,8 +19,14 @@ impl<const LIMIT: i32> Tally<LIMIT> {
 
     #[inline(always)]
     pub fn add(&mut self, bonus: i32) {
+        self.add_against(bonus, self.get());
+    }
+
+    /// The same, where the pull is in proportion to an `opinion` that other tallies have a part in.
+    #[inline(always)]
+    fn add_against(&mut self, bonus: i32, opinion: i32) {
         let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
-        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+        self.0 = (self.get() + bonus - opinion * bonus.abs() / LIMIT).clamp(-LIMIT, LIMIT) as i16;
     }
 }
 
@@ -29,7 +34,7 @@ impl<const LIMIT: i32> Tally<LIMIT> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Arrival(u16);
 
-const ARRIVALS: usize = 12 * 64;
+pub const ARRIVALS: usize = 12 * 64;
 
 impl Arrival {
     /// For a null move, or none. Its rows in the tables stay zero.
@@ -41,7 +46,7 @@ impl Arrival {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -64,9 +69,6 @@ impl Route {
 /// How many plies back lie the moves that a quiet move is taken as a reply to, or a sequel of.
 const CONTINUATIONS: [usize; 3] = [1, 2, 4];
 const PAWN_STRUCTURES: usize = 512;
-const CORRECTION_KEYS: usize = 16384;
-
-type Correction = Tally<1024>;
 
 #[derive(Zeroable)]
 pub struct History {
@@ -75,10 +77,6 @@ pub struct History {
     continuations: [[Tally; ARRIVALS]; ARRIVALS + 1],
     /// By victim, and by whether it is defended.
     captures: [[[Tally; 2]; 6]; ARRIVALS],
-    /// By White's pieces, Black's pieces or the pawns; then by the side to move.
-    corrections: [[[Correction; 2]; CORRECTION_KEYS]; 3],
-    /// By the last two moves.
-    move_corrections: [[Correction; ARRIVALS + 1]; ARRIVALS + 1],
 }
 
 /// The tables that judge the quiet moves of one node, looked up once for all of them.
@@ -92,10 +90,12 @@ impl QuietJudge<'_> {
     #[inline(always)]
     pub fn merit(&self, position: &Position, mv: Move) -> i32 {
         let (arrival, [reply, sequel, plan]) = (Arrival::of(position, mv).index(), self.continuations);
-        self.routes[usize::from(Route::of(position, mv).0) % ROUTES].get()
-            + reply[arrival].get()
-            + sequel[arrival].get()
-            + (plan[arrival].get() + self.by_pawns[arrival].get()) / 2
+        (self.routes[usize::from(Route::of(position, mv).0) % ROUTES].get() * p::merit_route()
+            + reply[arrival].get() * p::merit_reply()
+            + sequel[arrival].get() * p::merit_sequel()
+            + plan[arrival].get() * p::merit_plan()
+            + self.by_pawns[arrival].get() * p::merit_pawns())
+            >> 6
     }
 }
 
@@ -117,11 +117,12 @@ impl History {
     pub fn reward(&mut self, position: &Position, stack: &Stack, ply: usize, mv: Move, bonus: i32) {
         if position.is_noisy(mv) {
             let [arrival, victim, defended] = capture_index(position, mv);
-            self.captures[arrival][victim][defended].add(bonus);
+            self.captures[arrival][victim][defended].add(bonus * p::learning_noisy() / 64);
         } else {
             let arrival = Arrival::of(position, mv);
-            self.reward_route(Route::of(position, mv), bonus);
-            self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES][arrival.index()].add(bonus);
+            self.reward_route(Route::of(position, mv), bonus * p::learning_route() / 64);
+            self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES][arrival.index()]
+                .add(bonus * p::learning_pawns() / 64);
             self.reward_continuations(stack, ply, arrival, bonus);
         }
     }
@@ -133,49 +134,24 @@ impl History {
 
     #[inline(always)]
     pub fn reward_continuations(&mut self, stack: &Stack, ply: usize, arrival: Arrival, bonus: i32) {
-        for distance in CONTINUATIONS {
-            let earlier = stack.back(ply, distance).arrival;
+        let row = |index: usize| stack.back(ply, CONTINUATIONS[index]).arrival;
+        let rows = [row(0), row(1), row(2)];
+        let mut total = 0;
+        for earlier in rows {
+            total += self.continuations[earlier.index()][arrival.index()].get();
+        }
+        for earlier in rows {
             if earlier != Arrival::NONE {
-                self.continuations[earlier.index()][arrival.index()].add(bonus);
+                // What the other tables expected already is less news to this one.
+                let tally = &mut self.continuations[earlier.index()][arrival.index()];
+                tally.add_against(bonus, tally.get() + (total / 2 - tally.get()) * p::history_sharing() / 64);
             }
         }
     }
 
-    /// By how much the search has tended to differ from the network in positions like this one.
-    #[inline(always)]
-    pub fn correction(&mut self, position: &Position, stack: &Stack, ply: usize) -> i32 {
-        let [white, black, pawns, moves] = self.corrections_for(position, stack, ply);
-        ((white.get() + black.get()) * p::correction_pieces()
-            + pawns.get() * p::correction_pawn()
-            + moves.get() * p::correction_moves())
-            / 1024
-    }
-
-    /// Starts fetching the corrections of a position that is about to be searched.
-    #[inline(always)]
-    pub fn prefetch(&mut self, position: &Position, stack: &Stack, ply: usize) {
-        for correction in self.corrections_for(position, stack, ply) {
-            prefetch(correction);
-        }
-    }
-
-    #[inline(always)]
-    pub fn correct(&mut self, position: &Position, stack: &Stack, ply: usize, error: i32) {
-        for correction in self.corrections_for(position, stack, ply) {
-            correction.add(error * p::correction_rate() / 256);
-        }
-    }
-
-    #[inline(always)]
-    fn corrections_for(&mut self, position: &Position, stack: &Stack, ply: usize) -> [&mut Correction; 4] {
-        let ([white, black, pawns], side) = (&mut self.corrections, position.side().index());
-        [
-            &mut white[position.piece_key(Color::White) as usize % CORRECTION_KEYS][side],
-            &mut black[position.piece_key(Color::Black) as usize % CORRECTION_KEYS][side],
-            &mut pawns[position.pawn_key() as usize % CORRECTION_KEYS][side],
-            &mut self.move_corrections[stack.back(ply, 2).arrival.index()]
-                [stack.back(ply, 1).arrival.index()],
-        ]
+    /// What was learned a move ago is less true now.
+    pub fn fade(&mut self) {
+        self.routes.iter_mut().for_each(|tally| tally.0 = (tally.get() * p::history_kept() / 64) as i16);
     }
 }
 

@@ -24,10 +24,16 @@ impl<C: Kernels> Searcher<'_, C> {
             // A best move that the evaluation did not expect teaches more.
             let surprise = Depth::from(!position.in_check() && node.evaluation <= node.alpha);
             self.history.reward(position, &self.stack, ply, best, bonus(depth + surprise));
+            if !position.is_noisy(best) {
+                self.stack[ply].killer = Some(best);
+            }
+            // The later a move came, the less was expected of it, and the less deeply it was searched.
+            let mut malus = malus(depth);
             for &mv in failures {
                 // That a capture was best says little against the quiet moves.
                 if mv != best && (position.is_noisy(mv) || !position.is_noisy(best)) {
-                    self.history.reward(position, &self.stack, ply, mv, malus(depth));
+                    self.history.reward(position, &self.stack, ply, mv, malus);
+                    malus = malus * p::malus_kept() / 64;
                 }
             }
             self.blame_early_move(node);
@@ -41,7 +47,13 @@ impl<C: Kernels> Searcher<'_, C> {
     pub(super) fn learn_from_hash_cutoff(&mut self, node: &Node) {
         if let Some(mv) = node.entry.best.filter(|_| node.entry.score >= node.beta) {
             if !node.position.is_noisy(mv) && node.position.is_legal(mv) {
-                self.history.reward(node.position, &self.stack, node.ply, mv, bonus(node.depth) * 3 / 4);
+                self.history.reward(
+                    node.position,
+                    &self.stack,
+                    node.ply,
+                    mv,
+                    bonus(node.depth) * p::hash_cutoff_bonus() / 64,
+                );
             }
             self.blame_early_move(node);
         }
@@ -52,7 +64,12 @@ impl<C: Kernels> Searcher<'_, C> {
     fn blame_early_move(&mut self, node: &Node) {
         let last = *self.stack.back(node.ply, 1);
         if last.route.is_some() && last.tried <= 2 {
-            self.history.reward_continuations(&self.stack, node.ply - 1, last.arrival, malus(node.depth) / 2);
+            self.history.reward_continuations(
+                &self.stack,
+                node.ply - 1,
+                last.arrival,
+                malus(node.depth) * p::early_move_malus() / 64,
+            );
         }
     }
 
@@ -87,7 +104,12 @@ impl<C: Kernels> Searcher<'_, C> {
         let tactical = position.in_check() || node.best_move.is_some_and(|mv| position.is_noisy(mv));
         let side = if node.best > node.evaluation { Bound::Lower } else { Bound::Upper };
         if !tactical && node.excluded.is_none() && node.bound().includes(side) {
-            self.history.correct(position, &self.stack, node.ply, (node.best - node.evaluation) * node.depth);
+            self.corrections.learn(
+                position,
+                &self.stack,
+                node.ply,
+                (node.best - node.evaluation) * node.depth,
+            );
         }
     }
 }

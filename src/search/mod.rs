@@ -7,11 +7,12 @@
 //! | `evaluation`, `pruning`, `depth`, `learning` | those steps |
 //! | `quiescence` | captures past the horizon |
 //! | `picker`, `history` | the order of moves |
-//! | `table`, `stack`, `repetition` | what is remembered about positions |
+//! | `table`, `correction`, `stack`, `repetition` | what is remembered about positions |
 //! | `limits`, `tablebase`, `handicap`, `params` | time, endgame tables, weak play, tunable numbers |
 //!
 //! Several threads run this same search and share only the hash table ("lazy SMP").
 
+mod correction;
 mod deepening;
 mod depth;
 mod evaluation;
@@ -35,6 +36,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
+use correction::Corrections;
 pub use handicap::Handicap;
 use history::{Arrival, History, Route};
 pub use limits::{Budget, Clock, Limits, Signals};
@@ -120,28 +122,36 @@ impl Job<'_> {
     }
 }
 
+#[derive(bytemuck::Zeroable)]
+struct Learned {
+    history: History,
+    corrections: Corrections,
+}
+
 /// What one thread keeps from search to search.
 pub struct Worker {
-    history: Pages<History>,
+    tables: Pages<Learned>,
     pub evaluator: Evaluator,
 }
 
 impl Worker {
     pub fn new(network: &Network) -> io::Result<Self> {
-        let mut worker = Self { history: Pages::zeroed(1)?, evaluator: Evaluator::new(network) };
+        let mut worker = Self { tables: Pages::zeroed(1)?, evaluator: Evaluator::new(network) };
         // This makes the system hand over the pages now, rather than on the clock.
         worker.forget();
         Ok(worker)
     }
 
     pub fn forget(&mut self) {
-        bytemuck::fill_zeroes(&mut self.history);
+        bytemuck::fill_zeroes(&mut self.tables);
     }
 
     /// Searches until the job's limits, and returns the best lines. Thread 0 is the main one: it keeps
     /// the time and makes the reports, and it always has a line.
     pub fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Report)) -> Vec<Line> {
         self.evaluator.restart(job.network.weights(), job.game.position());
+        let Learned { history, corrections } = &mut self.tables[0];
+        history.fade();
         with_cpu!(Isa::chosen(), cpu => Searcher {
             cpu,
             job,
@@ -149,7 +159,8 @@ impl Worker {
             listener,
             weights: job.network.weights(),
             logarithms: &depth::LOGARITHMS,
-            history: &mut self.history[0],
+            history,
+            corrections,
             evaluator: &mut self.evaluator,
             stack: Stack::new(),
             trail: Trail::new(job.game),
@@ -176,6 +187,7 @@ struct Searcher<'a, C> {
     weights: &'a Weights,
     logarithms: &'a [u16; 256],
     history: &'a mut History,
+    corrections: &'a mut Corrections,
     evaluator: &'a mut Evaluator,
     stack: Stack,
     trail: Trail,
@@ -204,7 +216,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let child = position.play(mv);
         self.evaluator.push(position.changes(mv), &child);
         self.trail.push(&child);
-        self.history.prefetch(&child, &self.stack, node.ply + 1);
+        self.corrections.prefetch(&child, &self.stack, node.ply + 1);
         child
     }
 

@@ -80,6 +80,8 @@ pub struct Node<'a> {
     /// The evaluation has risen since this side's last turn.
     pub improving: bool,
     pub tried: i32,
+    /// The hash move stood far above the others.
+    pub singular: bool,
     pub best: Score,
     /// The move that last raised alpha.
     pub best_move: Option<Move>,
@@ -102,6 +104,7 @@ impl<'a> Node<'a> {
             estimate: Score::DRAW,
             improving: false,
             tried: 0,
+            singular: false,
             best: -Score::INFINITE,
             best_move: None,
         }
@@ -176,6 +179,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 Ok(extension) => extension,
                 Err(multi_cut) => return multi_cut,
             };
+            node.singular |= extension > 1;
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(&node, &candidate, extension);
             if self.stopped {
@@ -201,7 +205,8 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn enter<K: Kind>(&mut self, node: &mut Node) -> Option<Score> {
         let (position, ply) = (node.position, node.ply);
-        self.stack[ply + 2].cutoffs = 0;
+        let grandchild = &mut self.stack[ply + 2];
+        (grandchild.cutoffs, grandchild.killer) = (0, None);
         if K::PV {
             self.stack.clear_line(ply);
             self.selective_depth = self.selective_depth.max(ply);

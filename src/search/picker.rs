@@ -111,12 +111,16 @@ impl Picker {
         position.generate::<QUIET>(&mut self.moves);
         let judge = history.quiet_judge(position, stack, ply);
         let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
+        let (attacks, killer) = (attacking_squares(position), stack[ply].killer);
         for &mv in &self.moves {
             let role = position.mover(mv).role().index();
-            let escapes = i32::from(dangers[role].has(mv.from())) - i32::from(dangers[role].has(mv.to()));
-            let safe_check = i32::from(checks[role].has(mv.to()));
+            let when = |condition: bool, amount: i32| i32::from(condition) * amount;
             self.priorities.push(
-                judge.merit(position, mv) + escapes * p::order_threat() + safe_check * p::order_check(),
+                judge.merit(position, mv) + when(dangers[role].has(mv.from()), p::order_escape())
+                    - when(dangers[role].has(mv.to()), p::order_danger())
+                    + when(checks[role].has(mv.to()), p::order_check())
+                    + when(attacks[role].has(mv.to()), p::order_attack())
+                    + when(Some(mv) == killer, p::order_killer()),
             );
         }
     }
@@ -154,6 +158,23 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
         bishop | rook,
         Bitboard::EMPTY,
     ]
+}
+
+/// For each role, the unattacked squares from which it would attack a dearer piece.
+#[inline(always)]
+fn attacking_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied, safe) = (!position.side(), position.occupied(), !position.threats());
+    let [mut knight, mut bishop, mut rook] = [Bitboard::EMPTY; 3];
+    for square in position.pieces(them, Role::Rook) {
+        knight |= attacks::knight(square);
+        bishop |= attacks::bishop(square, occupied);
+    }
+    for square in position.pieces(them, Role::Queen) {
+        knight |= attacks::knight(square);
+        rook |= attacks::rook(square, occupied);
+    }
+    let pawn = attacks::pawns(them, position.color(them) & !position.role(Role::Pawn));
+    [pawn & safe, knight & safe, bishop & safe, rook & safe, Bitboard::EMPTY, Bitboard::EMPTY]
 }
 
 /// For each role, the squares where a cheaper piece would attack it.

@@ -16,7 +16,7 @@ impl<C: Kernels> Searcher<'_, C> {
             if let Some(score) = self.razor(node) {
                 return Some(score);
             }
-            if let Some(score) = Self::reverse_futility(node) {
+            if let Some(score) = self.reverse_futility(node) {
                 return Some(score);
             }
             if let Some(score) = self.null_move(node) {
@@ -46,16 +46,19 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     /// Far above beta, the opponent will not catch up in the plies that are left. That is less sure
-    /// while one of our pieces is under attack.
+    /// while one of our pieces is under attack, or after a move with a good record.
     #[inline(always)]
-    fn reverse_futility(node: &Node) -> Option<Score> {
+    fn reverse_futility(&self, node: &Node) -> Option<Score> {
         let attacked = (node.position.threats() & pieces(node.position)).any();
-        let margin = p::reverse_futility_margin() * node.depth
-            + node.correction.abs() / 2
+        let last = self.stack.back(node.ply, 1);
+        let margin = (p::reverse_futility_margin() + p::reverse_futility_curve() * node.depth / 4)
+            * node.depth
+            + node.correction.abs() * p::reverse_futility_correction() / 64
+            + last.route.map_or(0, |_| last.merit * p::reverse_futility_history() / 16384)
             + p::reverse_futility_threat() * if attacked { 1 } else { -1 }
             - p::reverse_futility_improving() * i32::from(node.improving);
         let applies = !node.entry.was_pv && node.depth <= p::reverse_futility_depth();
-        (applies && node.estimate - margin.max(10) >= node.beta)
+        (applies && node.estimate - margin.max(p::reverse_futility_least()) >= node.beta)
             .then(|| node.estimate.towards(node.beta, 1, 2))
     }
 
@@ -145,7 +148,9 @@ impl<C: Kernels> Searcher<'_, C> {
         if node.tried >= (p::late_move_base() + node.depth * node.depth) / (2 - i32::from(node.improving)) {
             picker.skip_quiets();
         }
-        let reduced = node.depth - 1 - candidate.lateness / PLY + Depth::from(node.entry.was_pv);
+        // The depth that the move is likely to get, in 1024ths of a ply.
+        let reduced =
+            (node.depth + Depth::from(node.entry.was_pv)) * PLY - candidate.lateness - p::pruning_reduction();
         if candidate.noisy || gives_check(node.position, candidate.mv) {
             Self::prunes_forcing(node, candidate, reduced.max(0))
         } else {
@@ -154,12 +159,15 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn prunes_forcing(node: &Node, &Candidate { mv, noisy, merit, .. }: &Candidate, reduced: Depth) -> bool {
+    fn prunes_forcing(node: &Node, &Candidate { mv, noisy, merit, .. }: &Candidate, reduced: i32) -> bool {
         let position = node.position;
-        if noisy && reduced < p::capture_futility_depth() && !position.in_check() && mv.promotion().is_none()
+        if noisy
+            && reduced < p::capture_futility_depth() * PLY
+            && !position.in_check()
+            && mv.promotion().is_none()
         {
             let hope = p::capture_futility_base()
-                + p::capture_futility_per_depth() * reduced
+                + p::capture_futility_per_depth() * reduced / PLY
                 + merit / p::capture_futility_history();
             if node.evaluation + hope + gain(position, mv) <= node.alpha && !gives_check(position, mv) {
                 return true;
@@ -175,17 +183,17 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn prunes_quiet(node: &mut Node, &Candidate { mv, merit, .. }: &Candidate, reduced: Depth) -> bool {
+    fn prunes_quiet(node: &mut Node, &Candidate { mv, merit, .. }: &Candidate, reduced: i32) -> bool {
         if merit < -p::history_pruning() * node.depth {
             return true;
         }
-        let reduced = (reduced + merit / p::history_per_depth()).max(0);
-        let hope = node.evaluation + p::futility_base() + p::futility_per_depth() * reduced;
-        if reduced < p::futility_depth() && hope <= node.alpha && !node.position.in_check() {
+        let reduced = (reduced + merit * PLY / p::history_per_depth()).max(0);
+        let hope = node.evaluation + p::futility_base() + p::futility_per_depth() * reduced / PLY;
+        if reduced < p::futility_depth() * PLY && hope <= node.alpha && !node.position.in_check() {
             node.best = node.best.max(hope);
             return true;
         }
-        !node.position.exchange_at_least(mv, -p::quiet_exchange() * reduced * reduced)
+        !node.position.exchange_at_least(mv, -p::quiet_exchange() * reduced / PLY * reduced / PLY)
     }
 
     #[inline(always)]

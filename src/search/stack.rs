@@ -20,10 +20,14 @@ pub struct Frame {
     pub route: Option<Route>,
     /// How many moves this node has tried, this one included.
     pub tried: i32,
+    /// The move's record in the history tables, if it is quiet.
+    pub merit: i32,
     /// By how many plies the move is reduced.
     pub reduction: Depth,
     /// How many nodes at this ply have failed high under the same grandparent.
     pub cutoffs: i32,
+    /// The quiet move that was last best in one of those nodes.
+    pub killer: Option<Move>,
 }
 
 /// More than `MAX_PLY`, so that looking back past the root wraps round to frames that stay blank.
@@ -43,8 +47,10 @@ impl Stack {
             arrival: Arrival::NONE,
             route: None,
             tried: 0,
+            merit: 0,
             reduction: 0,
             cutoffs: 0,
+            killer: None,
         };
         Self { frames: [blank; FRAMES], lines: (0..=MAX_PLY).map(|_| ArrayVec::new()).collect() }
     }
