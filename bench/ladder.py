@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 
 from common import (
     ROOT,
+    Engine,
     Result,
     build,
     elo_text,
@@ -54,19 +55,28 @@ def main() -> None:
     vezir, store = build("vezir"), ROOT / "bench/ladder.json"
     opponents = {rung: peer(program) if (program := RUNGS[rung][1]) else vezir for rung in args.only}
     results: dict[str, Result] = json.loads(store.read_text()) if store.exists() else {}
+    with Engine(vezir) as engine:
+        bench = int(engine.ask("bench\nisready", "readyok")[-2].split()[0])
     for rung, opponent in opponents.items():
         concurrency = max(args.concurrency // 2, 1) if rung == "threads" else args.concurrency
         extra = ["--option=Hash=16", *RUNGS[rung][2]]
         results[rung] = match(vezir, opponent, args, extra, concurrency=concurrency, limit=args.limit, pgn=args.pgn)
-        results[rung]["limit"] = args.limit
+        results[rung] |= {"limit": args.limit, "bench": bench}
         results = {rung: results[rung] for rung in RUNGS if rung in results}
         store.write_text(json.dumps(results, indent=1) + "\n")
 
     rows = [
-        [RUNGS[rung][0], result["limit"], score_text(result), elo_text(result), *map(faults_text, result["faults"])]
+        [
+            RUNGS[rung][0],
+            result["bench"],
+            result["limit"],
+            score_text(result),
+            elo_text(result),
+            *map(faults_text, result["faults"]),
+        ]
         for rung, result in results.items()
     ]
-    head = ["Opponent", "Clock", "Games", "Elo (95%)", "Vezir's faults", "The opponent's"]
+    head = ["Opponent", "Vezir's bench", "Clock", "Games", "Elo (95%)", "Vezir's faults", "The opponent's"]
     write_section("performance.md", "ladder", table(head, rows))
     plot(results)
 
