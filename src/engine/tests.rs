@@ -46,6 +46,16 @@ fn every_kind_of_draw_scores_exactly_zero() {
 }
 
 #[test]
+fn bishop_and_knight_mate_from_the_wrong_corner() {
+    let (mut engine, mut game) = (Engine::new().unwrap(), Game::from_fen("k7/8/2K5/8/8/8/8/1NB5 w - -"));
+    let limits = Limits { nodes: Some(30_000), ..Limits::default() };
+    while game.outcome().is_none() {
+        game.play(engine.think(&game, &limits).lines[0].moves[0]);
+    }
+    assert!(game.position().is_checkmate(), "{}", game.position().to_fen());
+}
+
+#[test]
 fn several_lines_are_distinct_ordered_and_bound_by_the_allowed_moves() {
     let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4 d5"));
     engine.settings.lines = 5;

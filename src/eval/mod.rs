@@ -1,6 +1,7 @@
 //! How good a position is: the network, and the `Score` that it gives.
 
 mod accumulator;
+pub(crate) mod bishop_knight;
 pub mod format;
 mod kernels;
 mod network;

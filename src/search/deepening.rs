@@ -36,7 +36,9 @@ impl<C: Kernels> Searcher<'_, C> {
 
     fn iterate(&mut self, depth: Depth) {
         self.root.depth = depth;
-        self.root.hunts_mate = self.root.moves[0].line.score.value().abs() > p::hunt_score();
+        // With very few men, the way to the mate is long and quiet, and depth matters more than width.
+        let technical = self.job.game.position().occupied().len() as i32 <= p::hunt_men();
+        self.root.hunts_mate = !technical && self.root.moves[0].line.score.value().abs() > p::hunt_score();
         let wanted = self.job.lines.min(self.root.moves.len());
         for index in 0..wanted {
             (self.root.line_index, self.selective_depth) = (index, 0);

@@ -4,7 +4,7 @@ use super::node::{Kind, Node};
 use super::table::Bound;
 use super::{Searcher, params as p};
 use crate::chess::{Position, Role};
-use crate::eval::{Kernels, Score};
+use crate::eval::{Kernels, Score, bishop_knight};
 
 impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
@@ -14,18 +14,22 @@ impl<C: Kernels> Searcher<'_, C> {
             self.stack[ply].evaluation = None;
             return;
         }
-        node.correction = self.corrections.total(position, &self.stack, ply);
+        let by_hand = bishop_knight::score(position);
         let raw = match node.entry.evaluation {
             Some(stored) => stored,
-            None => self.run_network(position),
+            None => self.raw_score(position, by_hand),
         };
         if node.entry.evaluation.replace(raw).is_none() && node.depth > 0 && node.excluded.is_none() {
             self.store(node, -1, Score::DRAW, Bound::None, None);
         }
-        // An advantage is worth less the longer nothing has come of it.
-        let damped =
-            raw.value() - raw.value() * i32::from(position.halfmove().min(100)) / p::fifty_move_damping();
-        node.evaluation = Score::estimate(damped + node.correction);
+        node.evaluation = raw;
+        // A score by hand is a slope to follow, which these two would only blur.
+        if by_hand.is_none() {
+            node.correction = self.corrections.total(position, &self.stack, ply);
+            // An advantage is worth less the longer nothing has come of it.
+            let damping = raw.value() * i32::from(position.halfmove().min(100)) / p::fifty_move_damping();
+            node.evaluation = Score::estimate(raw.value() - damping + node.correction);
+        }
         self.stack[ply].evaluation = Some(node.evaluation);
 
         let sharper =
@@ -37,13 +41,16 @@ impl<C: Kernels> Searcher<'_, C> {
 
     /// An advantage counts for more while pieces remain, so the side that has it keeps them on.
     #[inline(always)]
-    fn run_network(&mut self, position: &Position) -> Score {
+    fn raw_score(&mut self, position: &Position, by_hand: Option<i32>) -> Score {
         const TYPICAL_MATERIAL: i32 = 3000;
         let mut material = 0;
         for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
             material += role.value() * position.role(role).len() as i32;
         }
-        let value = self.evaluator.evaluate(self.cpu, self.weights, position).value();
+        let value = match by_hand {
+            Some(value) => value,
+            None => self.evaluator.evaluate(self.cpu, self.weights, position).value(),
+        };
         let scaled = value * (p::material_base() + material) / (p::material_base() + TYPICAL_MATERIAL);
         Score::estimate(scaled + self.job.handicap.map_or(0, |handicap| handicap.misjudgement(position)))
     }

@@ -78,6 +78,7 @@ tunables! {
     internal_reduction_depth = 4 in 2..=8;
 
     hunt_score = 700 in 500..=3000;
+    hunt_men = 5 in 2..=10;
     hunt_depth = 4 in 0..=8;
     hunt_replies = 2 in 0..=6;
     hunt_per_reply = 400 in 0..=1000;
