@@ -5,7 +5,7 @@ use once_cell::sync::Lazy;
 use super::history::Arrival;
 use super::node::{Candidate, Kind, Node, Pv, Query, Scout};
 use super::table::Bound;
-use super::{Depth, PLY, Searcher, params as p};
+use super::{Depth, PLY, Searcher, params as p, when};
 use crate::chess::{Move, Position};
 use crate::eval::{Kernels, MAX_PLY, Score};
 
@@ -159,7 +159,6 @@ impl<C: Kernels> Searcher<'_, C> {
     /// In 1024ths of a ply. It is smaller wherever a mistake would cost more, or is more likely.
     #[inline(always)]
     fn reduction<K: Kind>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
-        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let noisy_hash_move = node.entry.best.is_some_and(|mv| node.position.is_noisy(mv));
         let failed_low_before = node.entry.bound != Bound::None && node.entry.score <= node.alpha;
         let shortfall = (node.alpha - node.evaluation).clamp(-100, 100);

@@ -63,6 +63,12 @@ const PLY: i32 = 1024;
 /// Nodes between looks at the clock and the signals: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 256;
 
+/// A term of a sum that counts only on a condition, without a branch.
+#[inline(always)]
+fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
+}
+
 /// One search, as all its threads see it.
 pub struct Job<'a> {
     pub game: &'a Game,

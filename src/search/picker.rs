@@ -4,8 +4,8 @@
 use arrayvec::ArrayVec;
 
 use super::history::History;
-use super::params as p;
 use super::stack::Stack;
+use super::{params as p, when};
 use crate::chess::movegen::kinds::{NOISY, QUIET};
 use crate::chess::{Bitboard, MAX_MOVES, Move, MoveList, Position, Role, attacks};
 
@@ -114,7 +114,6 @@ impl Picker {
         let (attacks, killer) = (attacking_squares(position), stack[ply].killer);
         for &mv in &self.moves {
             let role = position.mover(mv).role().index();
-            let when = |condition: bool, amount: i32| i32::from(condition) * amount;
             self.priorities.push(
                 judge.merit(position, mv) + when(dangers[role].has(mv.from()), p::order_escape())
                     - when(dangers[role].has(mv.to()), p::order_danger())
