@@ -2,8 +2,8 @@
 """Tunes the search's parameters by SPSA on one machine, and prints them as src/search/params.rs has them.
 
 Each step moves every parameter up for one side and down for the other, at random, plays a pair of games,
-and shifts them all a little towards the winner. A parameter that has moved no further than chance would
-move it goes most of the way back at the end. Ctrl-C prints the values so far.
+and shifts them all a little towards the winner. At the end each is drawn back towards its start, the
+more so the better chance explains its move. Ctrl-C prints the values so far.
 """
 
 import argparse
