@@ -29,6 +29,7 @@ RUNGS = {
     "ethereal": ("Ethereal 12.00", "ethereal-chess", []),
     "classical": ("Stockfish 15.1, Use NNUE off", "stockfish", ["--second-option=Use NNUE=false"]),
     "stockfish": ("Stockfish 15.1", "stockfish", []),
+    "slow": ("Stockfish 15.1, slower games", "stockfish", []),
     "threads": ("Itself: two threads against one", None, ["--first-option=Threads=2"]),
 }
 
@@ -50,6 +51,7 @@ def main() -> None:
     parser = match_parser(__doc__, games=400)
     parser.add_argument("--only", nargs="+", choices=RUNGS, default=list(RUNGS))
     parser.add_argument("--limit", default="2+0.02")
+    parser.add_argument("--slow-limit", default="10+0.1", help="the clock of the rung 'slow'")
     parser.add_argument("--pgn", help="append the games to this file")
     args = parser.parse_args()
     vezir, store = build("vezir"), ROOT / "bench/ladder.json"
@@ -60,8 +62,9 @@ def main() -> None:
     for rung, opponent in opponents.items():
         concurrency = max(args.concurrency // 2, 1) if rung == "threads" else args.concurrency
         extra = ["--option=Hash=16", *RUNGS[rung][2]]
-        results[rung] = match(vezir, opponent, args, extra, concurrency=concurrency, limit=args.limit, pgn=args.pgn)
-        results[rung] |= {"limit": args.limit, "bench": bench}
+        limit = args.slow_limit if rung == "slow" else args.limit
+        results[rung] = match(vezir, opponent, args, extra, concurrency=concurrency, limit=limit, pgn=args.pgn)
+        results[rung] |= {"limit": limit, "bench": bench}
         results = {rung: results[rung] for rung in RUNGS if rung in results}
         store.write_text(json.dumps(results, indent=1) + "\n")
 
