@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable, cast};
 use wide::f32x16;
 
 const LANES: usize = 16;
-/// Rows of the result kept in registers at once.
-const ROWS: usize = 16;
+/// Rows of the result kept in registers at once. Only AVX-512 has room for sixteen.
+const ROWS: usize = if cfg!(target_feature = "avx512f") { 16 } else { 4 };
 
 pub type Matrix<const R: usize, const C: usize> = [[f32; C]; R];
 

@@ -11,8 +11,8 @@ use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, INPUTS, KING_ZONES, WIDTH,
 use super::batch::{BLOCK, Batch, Sample};
 use super::math::{Adam, Matrix, Pace, accumulate, add_rows, clip, floats_mut, round_to_byte};
 
-pub const TILES: usize = 8;
-pub const TILE: usize = WIDTH / TILES;
+pub const TILE: usize = 64;
+pub const TILES: usize = WIDTH / TILE;
 /// The integer that stands for 1 in an accumulator.
 pub const ONE: f32 = (1 << ACTIVATION_BITS) as f32;
 /// How fast a king zone's own weights learn, relative to those that all zones share.
