@@ -13,9 +13,9 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("sliders.rs"), slider_tables()).expect("OUT_DIR is writable");
 
-    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets CARGO_MANIFEST_DIR"));
     let chosen = env::var_os("EVALFILE").filter(|path| !path.is_empty());
-    let network = root.join(chosen.unwrap_or_else(|| "nets/vezir.nnue".into()));
+    // Relative to `src/eval`. Cargo does not run this again in a copied checkout, so a full path would go stale.
+    let network = PathBuf::from("../..").join(chosen.unwrap_or_else(|| "nets/vezir.nnue".into()));
     println!("cargo::rustc-env=VEZIR_NETWORK={}", network.display());
     println!("cargo::rerun-if-env-changed=EVALFILE");
     println!("cargo::rerun-if-changed=build.rs");
