@@ -5,14 +5,17 @@
 //! clipped and multiplied in pairs, and a small head, chosen by the number of men, turns the
 //! products of both sides into a score.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
+pub use super::widening::Widener;
 use crate::chess::{Color, Piece, Square};
 
 pub const KING_ZONES: usize = 8;
 pub const ZONE_INPUTS: usize = 12 * 64;
 pub const INPUTS: usize = KING_ZONES * ZONE_INPUTS;
-pub const WIDTH: usize = 512;
+pub const WIDTH: usize = 768;
 pub const HEADS: usize = 8;
 /// The head's first layer. Each output goes on both clipped and squared.
 pub const FIRST: usize = 16;
@@ -125,9 +128,9 @@ pub enum FormatError {
     Signature,
     #[error("it has format version {0}, and this build reads version {VERSION}")]
     Version(u32),
-    #[error("it has the shape {0:?}, and this build needs {SHAPE:?}")]
+    #[error("it has the shape {0:?}, and this build needs {SHAPE:?} or a narrower one")]
     Shape([u32; 5]),
-    #[error("it is not {FILE_BYTES} bytes long, as its shape requires")]
+    #[error("it is not as long as its shape requires")]
     Length,
     #[error("it is damaged: the checksum does not match")]
     Checksum,
@@ -142,22 +145,31 @@ impl Weights {
         [bytemuck::bytes_of(&header), weights].concat()
     }
 
-    /// Checks a network file, and returns the bytes of its `Weights`.
-    pub fn in_file(file: &[u8]) -> Result<&[u8], FormatError> {
+    /// Checks a network file, and reads it into zeroed weights. A narrower network scores as it always did.
+    pub fn read(&mut self, file: &[u8]) -> Result<(), FormatError> {
         let (header, weights) = file.split_at_checked(size_of::<Header>()).ok_or(FormatError::Signature)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
         if header.signature != *SIGNATURE {
-            Err(FormatError::Signature)
+            return Err(FormatError::Signature);
         } else if header.version != VERSION {
-            Err(FormatError::Version(header.version))
-        } else if header.shape != SHAPE {
-            Err(FormatError::Shape(header.shape))
-        } else if file.len() != FILE_BYTES {
+            return Err(FormatError::Version(header.version));
+        }
+        let [zones, width, heads, first, second] = header.shape;
+        let mut widener = Widener::new(weights, width as usize)
+            .filter(|_| [zones, WIDTH as u32, heads, first, second] == SHAPE)
+            .ok_or(FormatError::Shape(header.shape))?;
+        self.inputs.iter_mut().for_each(|row| widener.widen(row));
+        widener.widen(&mut self.bias);
+        for head in &mut self.heads {
+            widener.widen(&mut head.first);
+            widener.copy(&mut bytemuck::bytes_of_mut(head)[offset_of!(Head, first_bias)..]);
+        }
+        if !widener.fitted() {
             Err(FormatError::Length)
         } else if header.checksum != crc32fast::hash(weights) {
             Err(FormatError::Checksum)
         } else {
-            Ok(weights)
+            Ok(())
         }
     }
 }

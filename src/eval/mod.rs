@@ -7,6 +7,7 @@ mod kernels;
 mod network;
 mod score;
 pub mod wdl;
+mod widening;
 
 pub(crate) use accumulator::Evaluator;
 pub(crate) use kernels::Kernels;

@@ -35,9 +35,8 @@ impl Network {
     }
 
     pub fn from_bytes(file: &[u8]) -> Result<Self, NetworkError> {
-        let weights = Weights::in_file(file)?;
-        let mut pages = Pages::zeroed(1)?;
-        bytemuck::cast_slice_mut(&mut pages).copy_from_slice(weights);
+        let mut pages = Pages::<Weights>::zeroed(1)?;
+        pages[0].read(file)?;
         Ok(Self(pages))
     }
 
@@ -101,11 +100,13 @@ fn clip(value: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Position;
+    use crate::eval::Evaluator;
 
     fn refusal(change: impl FnOnce(&mut Vec<u8>)) -> FormatError {
         let mut file = EMBEDDED.to_vec();
         change(&mut file);
-        Weights::in_file(&file).unwrap_err()
+        bytemuck::zeroed_box::<Weights>().read(&file).unwrap_err()
     }
 
     #[test]
@@ -114,11 +115,37 @@ mod tests {
     }
 
     #[test]
+    fn a_narrower_network_scores_as_it_did() {
+        // Width 512, with one live pair of columns, the last: 255 and 511. They are 64 and 32 + 2 for each man.
+        let mut row = [0; 512];
+        row[511] = 2;
+        let mut bias = [0i16; 512];
+        (bias[255], bias[511]) = (64, 32);
+        let mut head = vec![0; size_of::<Head>() - (WIDTH - 512) * FIRST];
+        // That product counts 1 for the side to move and 2 for the other, in output 0, whose shortcut is 8192.
+        (head[63 * 4 * FIRST + 3], head[127 * 4 * FIRST + 3]) = (1, 2);
+        let shortcut = head.len() - 4 * FIRST;
+        head[shortcut..][..4].copy_from_slice(&8192f32.to_le_bytes());
+        let weights = [&row.repeat(8 * 768), bytemuck::bytes_of(&bias), &head.repeat(8)].concat();
+        let header = [1, 8, 512, 8, 16, 32, crc32fast::hash(&weights), 0, 0, 0, 0, 0, 0, 0];
+        let file = [b"VezirNet", header.map(u32::to_le_bytes).as_flattened(), &weights].concat();
+
+        let network = Network::from_bytes(&file).unwrap();
+        let score = Evaluator::new(&network).restart(network.weights(), &Position::start());
+        assert_eq!(score, Score::estimate(3 * 64 * (32 + 2 * 32) / 128));
+    }
+
+    #[test]
     fn each_kind_of_damage_is_named() {
         assert_eq!(refusal(|file| file.truncate(10)), FormatError::Signature);
         assert_eq!(refusal(|file| file[8] = 9), FormatError::Version(9));
         assert!(matches!(refusal(|file| file[12] += 1), FormatError::Shape(_)));
+        for width in [0, 500, WIDTH as u32 + 128, u32::MAX] {
+            let refusal = refusal(|file| file[16..20].copy_from_slice(&width.to_le_bytes()));
+            assert!(matches!(refusal, FormatError::Shape(_)), "{width}");
+        }
         assert_eq!(refusal(|file| file.push(0)), FormatError::Length);
+        assert_eq!(refusal(|file| file.truncate(5000)), FormatError::Length);
         assert_eq!(refusal(|file| file[5000] ^= 1), FormatError::Checksum);
     }
 }

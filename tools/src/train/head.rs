@@ -1,8 +1,10 @@
 //! The dense layers that turn the accumulators' products into a score, forwards and backwards.
 
-use bytemuck::{Pod, Zeroable};
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable, bytes_of_mut};
 use rand::Rng;
-use vezir::network::{self, FIRST, FIRST_WEIGHT_ONE, SECOND, WIDTH};
+use vezir::network::{self, FIRST, FIRST_WEIGHT_ONE, SECOND, WIDTH, Widener};
 
 use super::batch::BLOCK;
 use super::math::{Adam, Matrix, Pace, accumulate, add_product, clip, floats_mut, round_to_byte};
@@ -124,6 +126,17 @@ impl Head {
         add_product(&mut gradient.first, |input, sample| products[sample][input], &at_first);
         products.as_flattened_mut().fill(0.0);
         add_product(products, |sample, output| at_first[sample][output], &self.rounded_transposed);
+    }
+
+    /// Reads a head as it lay in memory.
+    pub fn read(&mut self, widener: &mut Widener) {
+        for layers in bytemuck::cast_mut::<_, [Layers; 3]>(&mut self.layers) {
+            widener.widen(&mut layers.first);
+            widener.copy(&mut bytes_of_mut(layers)[offset_of!(Layers, first_bias)..]);
+        }
+        widener.widen(&mut self.rounded);
+        self.rounded_transposed.iter_mut().for_each(|row| widener.widen(row));
+        widener.copy(bytes_of_mut(&mut self.second_transposed));
     }
 
     pub fn import(&mut self, head: &network::Head) {

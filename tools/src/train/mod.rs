@@ -39,7 +39,7 @@ pub struct Args {
     rate: f32,
     #[arg(long, default_value_t = 0.0)]
     final_rate: f32,
-    /// Start from another run's checkpoint, or from a .nnue file, instead of random weights
+    /// Start from another run's checkpoint, or from a .nnue file, instead of random weights; a narrower one grows
     #[arg(long)]
     from: Option<PathBuf>,
     #[arg(long, default_value_t = 1)]
@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut data = Dataset::open(&args.data, args.seed)?;
     let held_out = read_held_out(args)?;
     let mut state = initial_state(args)?;
+    state.model.grow(args.seed);
     let steps = (args.millions * 1e6 / BATCH as f64).ceil() as u64;
     let bar = progress::bar(steps * BATCH as u64, "samples").with_position(state.step * BATCH as u64);
 
@@ -123,7 +124,7 @@ fn initial_state(args: &Args) -> Result<Checkpoint> {
 
 fn import(path: &Path) -> Result<Box<Model>> {
     let mut weights: Box<Weights> = bytemuck::zeroed_box();
-    bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(Weights::in_file(&fs::read(path)?)?);
+    weights.read(&fs::read(path)?)?;
     Ok(Model::import(&weights))
 }
 

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rayon::prelude::*;
-use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, HEADS, WIDTH, Weights};
+use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, HEADS, WIDTH, Weights, Widener};
 
 use super::batch::{BLOCK, Batch, Sample};
 use super::head::{Head, Layers};
@@ -66,6 +66,27 @@ impl Model {
         model.heads.iter_mut().zip(&weights.heads).for_each(|(head, exported)| head.import(exported));
         model.slope_squares.fill(FIRST_SLOPE_SQUARE);
         model
+    }
+
+    /// Reads a model of the given width as it lay in memory. `None` if it has another size.
+    pub fn from_bytes(bytes: &[u8], width: usize) -> Option<Box<Self>> {
+        let (mut model, mut widener) = (bytemuck::zeroed_box::<Self>(), Widener::new(bytes, width)?);
+        widener.widen(&mut model.tiles);
+        model.heads.iter_mut().for_each(|head| head.read(&mut widener));
+        widener.widen(&mut model.slope_squares);
+        widener.fitted().then_some(model)
+    }
+
+    /// Gives random weights to the tiles that a narrower network left empty, since zeros never learn.
+    /// The heads ignore those tiles at first, so no score changes.
+    pub fn grow(&mut self, seed: u64) {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        for (tile, squares) in self.tiles.iter_mut().zip(self.slope_squares.as_chunks_mut().0) {
+            if tile.is_empty() {
+                tile.randomise(&mut rng);
+                *squares = [FIRST_SLOPE_SQUARE; TILE];
+            }
+        }
     }
 
     /// Fills `strips` with the batch's accumulators.

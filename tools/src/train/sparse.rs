@@ -45,6 +45,10 @@ impl Tile {
         self.step(&vec![Vec::new(); INPUTS], &[], Pace { rate: 0.0, steps: 0 });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rounded_bias == [0; TILE] && self.rounded.iter().all(|row| *row == [0; TILE])
+    }
+
     pub fn forward(&self, batch: &Batch, strips: &mut Vec<Strip>) {
         strips.resize(2 * BLOCK * batch.blocks().count(), Strip::zeroed());
         for (block, strips) in batch.blocks().zip(strips.chunks_mut(2 * BLOCK)) {
