@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use once_cell::sync::Lazy;
 
-use super::{Bound, Line, Report, STACK_BYTES};
+use super::{Bound, Depth, Line, Report, STACK_BYTES};
 use crate::search::{Job, Worker};
 
 /// How many of the `wanted` threads can be afforded before `deadline`. The answer waits for each to start
@@ -69,11 +69,13 @@ pub fn search(
     vec![elect(&lines).clone()]
 }
 
-/// Each thread votes for its move, with a weight that grows with its depth and its score. A proven
-/// result needs no votes: the fastest win is taken, and a proven loss is never hidden.
+/// Each thread votes for its move, and a vote doubles with each ply of depth. Scores only break ties: a
+/// thread that lags may still like a move that a deeper one has refuted. A proven result needs no votes:
+/// the fastest win is taken, and a proven loss is never hidden.
 fn elect(lines: &[Line]) -> &Line {
-    let lowest = lines.iter().map(|line| line.score).min().unwrap_or_default();
-    let weight = |line: &Line| i64::from(line.score - lowest + 10) * i64::from(line.depth);
+    const MOST_DOUBLINGS: Depth = 32;
+    let deepest = lines.iter().map(|line| line.depth).max().unwrap_or_default();
+    let weight = |line: &Line| 1 << (MOST_DOUBLINGS - (deepest - line.depth)).max(0);
     let votes =
         |line: &Line| lines.iter().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum::<i64>();
     let proof =
@@ -81,7 +83,7 @@ fn elect(lines: &[Line]) -> &Line {
     lines
         .iter()
         .rev()
-        .max_by_key(|line| (proof(line), votes(line), weight(line)))
+        .max_by_key(|line| (proof(line), votes(line), line.depth, line.score))
         .expect("the main thread has a line")
 }
 
@@ -109,9 +111,21 @@ mod tests {
     }
 
     #[test]
+    fn depth_beats_a_higher_score_which_only_breaks_ties() {
+        let hopeful = line(0, Score::estimate(90), 12);
+        for (depth, winner) in [(12, 0), (13, 1), (120, 1)] {
+            let mut lines = [hopeful.clone(), line(1, Score::estimate(10), depth)];
+            let expected = lines[winner].clone();
+            assert_eq!(elect(&lines), &expected);
+            lines.reverse();
+            assert_eq!(elect(&lines), &expected);
+        }
+    }
+
+    #[test]
     fn agreement_outvotes_one_thread_and_the_fastest_mate_outvotes_all() {
         let mut lines = vec![
-            line(0, Score::estimate(33), 12),
+            line(0, Score::estimate(33), 13),
             line(1, Score::estimate(30), 12),
             line(1, Score::estimate(31), 13),
         ];
