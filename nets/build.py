@@ -69,8 +69,9 @@ def main() -> None:
         runs.append(folder / f"stage-{stage}")
         schedule = ["--millions", samples * args.scale, "--rate", rate, "--final-rate", final_rate, "--seed", stage]
         run("train", "--data", *data, "--held-out", held_out, *schedule, *start, "--out", runs[-1])
+    run("reorder", runs[-1] / "network.nnue", "--data", held_out, "--out", folder / "vezir.nnue")
     plot([stage / "loss.csv" for stage in runs], folder / "loss.svg")
-    print(f"The network is {runs[-1] / 'network.nnue'}, and its losses are in {folder / 'loss.svg'}")
+    print(f"The network is {folder / 'vezir.nnue'}, and its losses are in {folder / 'loss.svg'}")
 
 
 if __name__ == "__main__":

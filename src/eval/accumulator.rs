@@ -93,7 +93,7 @@ impl Evaluator {
         let mut known = self.top;
         while !self.steps[known].current[side] {
             if known == 0 || self.steps[known - 1].views[side] != view {
-                self.sums[self.top][side] = *self.snapshots[view.index()].refresh(weights, position, view);
+                self.snapshots[view.index()].refresh(weights, position, view, &mut self.sums[self.top][side]);
                 self.steps[self.top].current[side] = true;
                 return;
             }
@@ -140,13 +140,6 @@ impl Sums {
             *sum = before.wrapping_add(column(plus, index) - column(minus, index));
         }
     }
-
-    #[inline(always)]
-    fn change<const A: usize, const B: usize>(&mut self, plus: [&Row; A], minus: [&Row; B]) {
-        for (index, sum) in self.0.iter_mut().enumerate() {
-            *sum = sum.wrapping_add(column(plus, index) - column(minus, index));
-        }
-    }
 }
 
 #[inline(always)]
@@ -159,8 +152,9 @@ fn column<const N: usize>(rows: [&Row; N], index: usize) -> i16 {
 }
 
 impl Snapshot {
+    /// Brings the snapshot up to `position`, and leaves its sums in `copy` too.
     #[inline(always)]
-    fn refresh(&mut self, weights: &Weights, position: &Position, view: View) -> &Sums {
+    fn refresh(&mut self, weights: &Weights, position: &Position, view: View, copy: &mut Sums) {
         let (mut plus, mut minus) = (ArrayVec::<&Row, 32>::new(), ArrayVec::<&Row, 32>::new());
         for (piece, then) in Piece::ALL.into_iter().zip(&mut self.pieces) {
             let now = position.pieces(piece.color(), piece.role());
@@ -172,17 +166,23 @@ impl Snapshot {
             }
             *then = now;
         }
-        let paired = plus.len().min(minus.len());
-        for (&placed, &lifted) in plus.iter().zip(&minus) {
-            self.sums.change([placed], [lifted]);
+        // As many columns as the registers hold pass through all the rows before they are stored.
+        const TILE: usize = 128;
+        let tiles = self.sums.0.as_chunks_mut::<TILE>().0.iter_mut().zip(copy.0.as_chunks_mut().0);
+        for (tile, (kept, copy)) in tiles.enumerate() {
+            let mut sums = *kept;
+            for row in &plus {
+                for (sum, &weight) in sums.iter_mut().zip(&row.as_chunks::<TILE>().0[tile]) {
+                    *sum = sum.wrapping_add(weight.into());
+                }
+            }
+            for row in &minus {
+                for (sum, &weight) in sums.iter_mut().zip(&row.as_chunks::<TILE>().0[tile]) {
+                    *sum = sum.wrapping_sub(weight.into());
+                }
+            }
+            (*kept, *copy) = (sums, sums);
         }
-        for &placed in &plus[paired..] {
-            self.sums.change([placed], []);
-        }
-        for &lifted in &minus[paired..] {
-            self.sums.change([], [lifted]);
-        }
-        &self.sums
     }
 }
 

@@ -85,15 +85,45 @@ mod x86 {
         products
     }
 
+    /// For each byte, the places of its set bits, one to a byte and the lowest first.
+    static PLACES: [u64; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1usize);
+        while bits < 256 {
+            table[bits] = table[bits & (bits - 1)] << 8 | bits.trailing_zeros() as u64;
+            bits += 1;
+        }
+        table
+    };
+
+    /// About half the groups of four products are all zero, so the others are listed first.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn avx2(products: &Products, head: &Head) -> [i32; FIRST] {
+        const { assert!(WIDTH / 4 <= 256, "a group's number must fit a byte") };
+        let (mut live, mut count) = ([0u8; WIDTH / 4 + 8], 0);
+        for (index, &eight) in (0u64..).zip(products.0.as_chunks::<32>().0) {
+            let bits =
+                _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(cast(eight), _mm256_setzero_si256()))) as u8;
+            let numbers = PLACES[usize::from(bits)] + index * 0x0808_0808_0808_0808;
+            live[count..count + 8].copy_from_slice(&numbers.to_le_bytes());
+            count += bits.count_ones() as usize;
+        }
+        // Rounding the list up with an empty group spares branches that cannot be predicted.
+        // If there is no such group, the list is round already.
+        let groups = products.0.as_chunks::<4>().0;
+        live[count..count + 8].fill(groups.iter().rposition(|group| *group == [0; 4]).unwrap_or(0) as u8);
         let mut sums = [_mm256_setzero_si256(); 2];
-        for (&inputs, &weights) in products.0.as_chunks::<4>().0.iter().zip(&head.first) {
-            let (inputs, weights): (_, [__m256i; 2]) = (_mm256_set1_epi32(cast(inputs)), cast(weights));
-            for half in 0..2 {
-                let pairs = _mm256_maddubs_epi16(inputs, weights[half]);
-                sums[half] = _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        for eight in &live.as_chunks::<8>().0[..count.div_ceil(8)] {
+            for &group in eight {
+                let group = usize::from(group);
+                // SAFETY: `live` holds only numbers of groups, and both arrays have an entry for each.
+                let (inputs, weights) =
+                    unsafe { (*groups.get_unchecked(group), *head.first.get_unchecked(group)) };
+                let (inputs, weights): (_, [__m256i; 2]) = (_mm256_set1_epi32(cast(inputs)), cast(weights));
+                for half in 0..2 {
+                    let pairs = _mm256_maddubs_epi16(inputs, weights[half]);
+                    sums[half] = _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+                }
             }
         }
         cast(sums)
@@ -186,13 +216,16 @@ mod tests {
     }
 
     #[test]
-    fn all_kernels_agree_even_on_extreme_weights() {
+    fn all_kernels_agree_on_extreme_weights_and_on_sparse_products() {
         let mut rng = StdRng::seed_from_u64(1);
-        for extreme in [Some(i8::MIN), Some(i8::MAX), None, None] {
+        for (extreme, live) in
+            [(Some(i8::MIN), 1.0), (Some(i8::MAX), 1.0), (None, 1.0), (None, 0.2), (None, 0.0)]
+        {
             let mut head: Box<Head> = bytemuck::zeroed_box();
             head.first.as_flattened_mut().as_flattened_mut().fill_with(|| extreme.unwrap_or(rng.random()));
-            let products =
-                Products(std::array::from_fn(|_| extreme.map_or(rng.random_range(0..128), |_| 127)));
+            let products = Products(std::array::from_fn(|_| {
+                extreme.map_or(rng.random_range(0..128), |_| 127) * u8::from(rng.random_bool(live))
+            }));
             let term = |input: usize, output: usize| {
                 i32::from(products.0[input]) * i32::from(head.first[input / 4][output][input % 4])
             };

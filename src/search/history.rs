@@ -4,7 +4,8 @@ use bytemuck::Zeroable;
 
 use super::params as p;
 use super::stack::Stack;
-use crate::chess::{Move, Position, Role};
+use crate::chess::{Color, Move, Piece, Position, Role};
+use crate::cpu::prefetch;
 
 /// A running opinion. Each update also pulls it towards zero in proportion to its size ("gravity"),
 /// so it stays within `LIMIT` and recent evidence counts most.
@@ -87,6 +88,19 @@ pub struct QuietJudge<'a> {
 }
 
 impl QuietJudge<'_> {
+    /// Starts fetching the entries of the side to move. Those of one piece fill two cache lines.
+    #[inline(always)]
+    pub fn prefetch(&self, side: Color) {
+        let [reply, sequel, plan] = self.continuations;
+        for row in [reply, self.by_pawns, sequel, plan] {
+            for role in Role::ALL {
+                let first = Piece::new(side, role).index() * 64;
+                prefetch(&row[first]);
+                prefetch(&row[first + 32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn merit(&self, position: &Position, mv: Move) -> i32 {
         let (arrival, [reply, sequel, plan]) = (Arrival::of(position, mv).index(), self.continuations);

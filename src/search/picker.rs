@@ -108,8 +108,9 @@ impl Picker {
 
     #[inline(always)]
     fn generate_quiet(&mut self, position: &Position, history: &History, stack: &Stack, ply: usize) {
-        position.generate::<QUIET>(&mut self.moves);
         let judge = history.quiet_judge(position, stack, ply);
+        judge.prefetch(position.side());
+        position.generate::<QUIET>(&mut self.moves);
         let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
         let (attacks, killer) = (attacking_squares(position), stack[ply].killer);
         for &mv in &self.moves {

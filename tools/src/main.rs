@@ -27,6 +27,8 @@ enum Command {
     Generate(data::generate::Args),
     /// Train a network, and write it in the engine's format
     Train(train::Args),
+    /// Order a network's columns so that the engine runs it faster, with the same scores
+    Reorder(train::columns::Args),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +49,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Generate(args) => data::generate::run(&args)?,
         // Inside the pool, the training loop hands out work without waking a thread each step.
         Command::Train(args) => rayon::scope(|_| train::run(&args))?,
+        Command::Reorder(args) => train::columns::run(&args)?,
     }
     Ok(())
 }

@@ -80,3 +80,18 @@ fn a_network_taken_up_and_not_moved_comes_out_the_same() {
     let differing = written.iter().zip(network).filter(|(new, old)| new != old).count();
     assert!(written.len() == network.len() && differing < 100, "{differing} bytes differ");
 }
+
+#[test]
+fn reordering_writes_another_network_of_the_same_length_and_names_a_foreign_file() {
+    let (folder, network) = (tempfile::tempdir().unwrap(), include_bytes!("../../nets/vezir.nnue"));
+    std::fs::write(folder.path().join("data"), data(1024)).unwrap();
+    std::fs::write(folder.path().join("old.nnue"), network).unwrap();
+    let reorder = |name| {
+        let arguments = ["reorder", name, "--data", "data", "--out", "new.nnue"];
+        Command::new(env!("CARGO_BIN_EXE_vezir-tools")).current_dir(&folder).args(arguments).output().unwrap()
+    };
+    assert!(String::from_utf8_lossy(&reorder("data").stderr).contains("data: it is not a Vezir network"));
+    assert!(reorder("old.nnue").status.success());
+    let written = std::fs::read(folder.path().join("new.nnue")).unwrap();
+    assert!(written.len() == network.len() && written != network);
+}

@@ -2,6 +2,7 @@
 
 mod batch;
 mod checkpoint;
+pub mod columns;
 mod head;
 mod loss;
 mod math;
@@ -111,8 +112,9 @@ fn initial_state(args: &Args) -> Result<Checkpoint> {
     fs::write(args.out.join("loss.csv"), "samples,training loss,held-out loss,held-out error\n")?;
     Ok(match &args.from {
         Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) => {
-            let model = import(path).with_context(|| format!("cannot start from {}", path.display()))?;
-            Checkpoint { model, step: 0, earlier_steps: 0 }
+            let weights =
+                read_network(path).with_context(|| format!("cannot start from {}", path.display()))?;
+            Checkpoint { model: Model::import(&weights), step: 0, earlier_steps: 0 }
         }
         Some(path) => {
             let Checkpoint { model, step, earlier_steps } = Checkpoint::load(path)?;
@@ -122,10 +124,10 @@ fn initial_state(args: &Args) -> Result<Checkpoint> {
     })
 }
 
-fn import(path: &Path) -> Result<Box<Model>> {
+fn read_network(path: &Path) -> Result<Box<Weights>> {
     let mut weights: Box<Weights> = bytemuck::zeroed_box();
     weights.read(&fs::read(path)?)?;
-    Ok(Model::import(&weights))
+    Ok(weights)
 }
 
 /// Writes the checkpoint, the network and a row of the log, and returns a line for the screen.
