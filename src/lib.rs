@@ -26,3 +26,5 @@ pub mod text;
 pub use eval::{format as network, wdl};
 
 pub use cli::run;
+#[doc(hidden)]
+pub use cpu::prefetch;

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 pub use super::widening::Widener;
 use crate::chess::{Color, Piece, Square};
 
-pub const KING_ZONES: usize = 8;
+pub const KING_ZONES: usize = 16;
 pub const ZONE_INPUTS: usize = 12 * 64;
 pub const INPUTS: usize = KING_ZONES * ZONE_INPUTS;
 pub const WIDTH: usize = 768;
@@ -28,16 +28,17 @@ pub const ACTIVATION_MAX: i16 = (1 << ACTIVATION_BITS) - 1;
 pub const FIRST_WEIGHT_ONE: f32 = 64.0;
 
 /// Which weights a side uses, by where its king stands once mirrored onto files a to d.
+/// In a network of eight zones, zones `n` and `n + 8` are one.
 #[rustfmt::skip]
 const ZONE_OF: [u8; 32] = [
-    0, 0, 1, 1,
-    2, 2, 3, 3,
-    4, 4, 5, 5,
-    4, 4, 5, 5,
-    6, 6, 7, 7,
-    6, 6, 7, 7,
-    6, 6, 7, 7,
-    6, 6, 7, 7,
+     0,  8,  1,  9,
+     2, 10,  3, 11,
+     4,  4,  5,  5,
+    12, 12, 13, 13,
+     6,  6,  7,  7,
+    14, 14, 15, 15,
+    14, 14, 15, 15,
+    14, 14, 15, 15,
 ];
 
 /// How one side sees the board: itself at the bottom, its king on the left half.
@@ -128,7 +129,9 @@ pub enum FormatError {
     Signature,
     #[error("it has format version {0}, and this build reads version {VERSION}")]
     Version(u32),
-    #[error("it has the shape {0:?}, and this build needs {SHAPE:?} or a narrower one")]
+    #[error(
+        "it has the shape {0:?}, and this build needs {SHAPE:?}, which may be narrower or have half the zones"
+    )]
     Shape([u32; 5]),
     #[error("it is not as long as its shape requires")]
     Length,
@@ -145,7 +148,7 @@ impl Weights {
         [bytemuck::bytes_of(&header), weights].concat()
     }
 
-    /// Checks a network file, and reads it into zeroed weights. A narrower network scores as it always did.
+    /// Checks a network file, and reads it into zeroed weights. A smaller network scores as it always did.
     pub fn read(&mut self, file: &[u8]) -> Result<(), FormatError> {
         let (header, weights) = file.split_at_checked(size_of::<Header>()).ok_or(FormatError::Signature)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
@@ -155,10 +158,10 @@ impl Weights {
             return Err(FormatError::Version(header.version));
         }
         let [zones, width, heads, first, second] = header.shape;
-        let mut widener = Widener::new(weights, width as usize)
-            .filter(|_| [zones, WIDTH as u32, heads, first, second] == SHAPE)
+        let mut widener = Widener::new(weights, zones as usize, width as usize)
+            .filter(|_| [heads, first, second] == SHAPE[2..])
             .ok_or(FormatError::Shape(header.shape))?;
-        self.inputs.iter_mut().for_each(|row| widener.widen(row));
+        widener.spread(&mut self.inputs, Widener::widen);
         widener.widen(&mut self.bias);
         for head in &mut self.heads {
             widener.widen(&mut head.first);

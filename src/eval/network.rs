@@ -100,8 +100,9 @@ fn clip(value: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Position;
+    use crate::chess::{Bitboard, Color, Piece, Position, Role};
     use crate::eval::Evaluator;
+    use crate::eval::format::View;
 
     fn refusal(change: impl FnOnce(&mut Vec<u8>)) -> FormatError {
         let mut file = EMBEDDED.to_vec();
@@ -133,6 +134,21 @@ mod tests {
         let network = Network::from_bytes(&file).unwrap();
         let score = Evaluator::new(&network).restart(network.weights(), &Position::start());
         assert_eq!(score, Score::estimate(3 * 64 * (32 + 2 * 32) / 128));
+    }
+
+    #[test]
+    fn a_network_of_eight_zones_keeps_each_king_in_its_zone() {
+        let mut weights: Vec<u8> = (0..8).flat_map(|zone| vec![zone; 768 * WIDTH]).collect();
+        weights.resize(weights.len() + 2 * WIDTH + 8 * size_of::<Head>(), 0);
+        let header = [1, 8, 768, 8, 16, 32, crc32fast::hash(&weights), 0, 0, 0, 0, 0, 0, 0];
+        let file = [b"VezirNet", header.map(u32::to_le_bytes).as_flattened(), &weights].concat();
+        let network = Network::from_bytes(&file).unwrap();
+        for king in Bitboard(u64::MAX) {
+            let band = [0, 2, 4, 4, 6, 6, 6, 6][king.index() / 8];
+            let zone = band + i8::from((2..6).contains(&(king.index() % 8)));
+            let input = View::new(Color::White, king).input((Piece::new(Color::White, Role::King), king));
+            assert_eq!(network.weights().inputs[input], [zone; WIDTH], "{king}");
+        }
     }
 
     #[test]

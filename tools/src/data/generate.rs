@@ -97,6 +97,8 @@ impl Walker<'_> {
         // In most walks the leading side gives back what it has beyond this lead. That keeps the game
         // open down to the ending, and fills it with unusual but balanced material.
         let lead = if self.rng.random_ratio(3, 4) { self.rng.random_range(100..500) } else { 30_000 };
+        // Endings last long, and would be nearly half the data if every walk went on to the end.
+        let fewest_men = self.rng.random_range(4..22);
         let mut decided_plies = 0;
         for _ in 0..plies {
             let mut best: Option<(i32, i32, Move)> = None;
@@ -110,7 +112,8 @@ impl Walker<'_> {
             let Some((_, score, mv)) = best else { return };
             position = position.play(mv);
             decided_plies += u32::from(score.abs() > DECIDED);
-            if decided_plies > 8 || position.halfmove() > 24 || position.is_dead() {
+            let stalled = position.halfmove() > 24 || position.is_dead();
+            if decided_plies > 8 || stalled || position.occupied().len() < fewest_men {
                 return;
             }
         }

@@ -8,8 +8,9 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 use vezir::chess::{Color, Piece, Role};
-use vezir::network::{HEADS, INPUTS, View, ZONE_INPUTS, head_index};
+use vezir::network::{HEADS, KING_ZONES, View, ZONE_INPUTS, head_index};
 
+use super::zone::Zone;
 use crate::data::record::{DataFile, Record};
 
 pub const BATCH: usize = 8192;
@@ -88,23 +89,23 @@ impl Sample {
 pub struct Batch {
     /// For each head, its samples.
     pub samples: [Vec<Sample>; HEADS],
-    /// For each input, the numbers of the `Strip`s that it is part of.
-    pub users: Vec<Vec<u16>>,
+    pub zones: [Zone; KING_ZONES],
 }
 
 impl Batch {
     pub fn new() -> Self {
-        Self { samples: Default::default(), users: vec![Vec::new(); INPUTS] }
+        Self { samples: Default::default(), zones: Default::default() }
     }
 
-    pub fn blocks(&self) -> impl Iterator<Item = &[Sample]> {
-        self.samples.iter().flat_map(|samples| samples.chunks(BLOCK))
+    /// Each sample has two `Strip`s, and each head starts a new block.
+    pub fn strips(&self) -> usize {
+        self.samples.iter().map(|samples| 2 * samples.len().next_multiple_of(BLOCK)).sum()
     }
 
     pub fn fill(&mut self, records: &[Record]) -> Result<()> {
         let samples: Option<Vec<Sample>> = records.iter().map(Sample::decode).collect();
         let samples = samples.context("the training data holds a damaged record")?;
-        // Neighbours with the same king zones read the same weights, which then stay in the cache.
+        // A zone's strips then lie in runs, which the cache fetches ahead.
         let zone = |sample: &Sample, side: usize| u32::from(sample.inputs[side][0]) / ZONE_INPUTS as u32;
         let mut order: Vec<u32> = (0..)
             .zip(&samples)
@@ -116,16 +117,17 @@ impl Batch {
         for sample in order.into_iter().map(|key| &samples[key as usize & 0xffff]) {
             self.samples[head_index(sample.men.into())].push(*sample);
         }
-        self.users.iter_mut().for_each(Vec::clear);
+        self.zones.iter_mut().for_each(Zone::clear);
         for (block, samples) in self.samples.iter().flat_map(|samples| samples.chunks(BLOCK)).enumerate() {
             for (place, sample) in samples.iter().enumerate() {
                 for (side, inputs) in sample.inputs().into_iter().enumerate() {
-                    for &input in inputs {
-                        self.users[usize::from(input)].push(((block * BLOCK + place) * 2 + side) as u16);
-                    }
+                    let strip = (block * BLOCK + place) * 2 + side;
+                    self.zones[zone(sample, side) as usize].add(strip as u16, inputs);
                 }
             }
         }
+        let no_strip = self.strips() as u16;
+        self.zones.iter_mut().for_each(|zone| zone.finish(no_strip));
         Ok(())
     }
 }

@@ -136,7 +136,7 @@ impl Head {
         }
         widener.widen(&mut self.rounded);
         self.rounded_transposed.iter_mut().for_each(|row| widener.widen(row));
-        widener.copy(bytes_of_mut(&mut self.second_transposed));
+        widener.keep(&mut self.second_transposed);
     }
 
     pub fn import(&mut self, head: &network::Head) {

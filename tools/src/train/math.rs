@@ -34,12 +34,18 @@ pub fn add_product<const R: usize, const K: usize, const C: usize>(
     }
 }
 
-/// Adds rows of bytes to `sums`. Both passes through the sparse layer are this one loop.
+/// Adds the listed rows of bytes to `sums`. Both passes through the sparse layer are this one loop.
 #[inline(always)]
-pub fn add_rows<'a, const N: usize>(mut sums: [i16; N], rows: impl Iterator<Item = &'a [i8; N]>) -> [i16; N] {
-    for row in rows {
-        for (sum, &weight) in sums.iter_mut().zip(row) {
-            *sum = sum.wrapping_add(weight.into());
+pub fn add_rows<'a, const N: usize>(
+    mut sums: [i16; N],
+    list: &[[u16; 4]],
+    row: impl Fn(usize) -> &'a [i8; N],
+) -> [i16; N] {
+    for four in list {
+        for &number in four {
+            for (sum, &weight) in sums.iter_mut().zip(row(number.into())) {
+                *sum = sum.wrapping_add(weight.into());
+            }
         }
     }
     sums

@@ -8,6 +8,7 @@ mod loss;
 mod math;
 mod model;
 mod sparse;
+mod zone;
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
@@ -40,7 +41,7 @@ pub struct Args {
     rate: f32,
     #[arg(long, default_value_t = 0.0)]
     final_rate: f32,
-    /// Start from another run's checkpoint, or from a .nnue file, instead of random weights; a narrower one grows
+    /// Start from another run's checkpoint, or from a .nnue file, instead of random weights; a smaller one grows
     #[arg(long)]
     from: Option<PathBuf>,
     #[arg(long, default_value_t = 1)]

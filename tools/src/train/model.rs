@@ -1,5 +1,7 @@
 //! The network in training: one step of gradient descent, and the export for the engine.
 
+use std::cell::RefCell;
+
 use bytemuck::{Pod, Zeroable};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -68,10 +70,12 @@ impl Model {
         model
     }
 
-    /// Reads a model of the given width as it lay in memory. `None` if it has another size.
-    pub fn from_bytes(bytes: &[u8], width: usize) -> Option<Box<Self>> {
-        let (mut model, mut widener) = (bytemuck::zeroed_box::<Self>(), Widener::new(bytes, width)?);
-        widener.widen(&mut model.tiles);
+    /// Reads a model of the given shape as it lay in memory. `None` if it has another size.
+    pub fn from_bytes(bytes: &[u8], zones: usize, width: usize) -> Option<Box<Self>> {
+        let (mut model, mut widener) = (bytemuck::zeroed_box::<Self>(), Widener::new(bytes, zones, width)?);
+        for half in model.tiles.chunks_mut(PAIRS) {
+            half[..width / TILE / 2].iter_mut().for_each(|tile| tile.read(&mut widener));
+        }
         model.heads.iter_mut().for_each(|head| head.read(&mut widener));
         widener.widen(&mut model.slope_squares);
         widener.fitted().then_some(model)
@@ -103,19 +107,22 @@ impl Model {
             .collect()
     }
 
-    /// Takes a step, and returns the errors that led to it. Each tile goes straight on to the `next`
-    /// batch while its weights are in the cache. The number of threads does not affect the result.
+    /// Takes a step, and returns the errors that led to it. `strips` go from the slopes of the first
+    /// batch to the accumulators of the second. The number of threads does not affect the result.
     pub fn descend(
         &mut self,
         findings: &[Box<Findings>],
-        [batch, next]: [&Batch; 2],
+        batches: [&Batch; 2],
         strips: &mut Strips,
         pace: Pace,
     ) -> Errors {
         let Self { tiles, heads, slope_squares } = self;
         let step_tile = |(tile, strips): (&mut Tile, &mut Vec<Strip>)| {
-            tile.step(&batch.users, strips, pace);
-            tile.forward(next, strips);
+            thread_local!(static SLOPES: RefCell<Vec<Strip>> = RefCell::default());
+            SLOPES.with_borrow_mut(|slopes| {
+                std::mem::swap(slopes, strips);
+                tile.step(batches, slopes, strips, pace);
+            });
         };
         let step_head = |(index, head): (usize, &mut Head)| {
             let mut gradient: Box<Layers> = bytemuck::zeroed_box();
@@ -158,6 +165,9 @@ impl Model {
         let (scales, squares) = (scales.as_chunks().0, found.slope_squares.as_chunks_mut().0);
         for (number, block) in samples.chunks(BLOCK).enumerate() {
             products.multiply(&strips, number);
+            for strips in &strips {
+                strips.iter().skip((number + 1) * 2 * BLOCK).take(2 * BLOCK).for_each(vezir::prefetch);
+            }
             let trace = self.heads[head].forward(&products.0);
             let at_scores = found.errors.judge(&trace.scores, block);
             self.heads[head].backward(&mut products.0, &trace, at_scores, &mut found.gradient);

@@ -6,10 +6,15 @@
 
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
-use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, INPUTS, KING_ZONES, WIDTH, Weights, ZONE_INPUTS};
+use vezir::network::{
+    ACTIVATION_BITS, ACTIVATION_MAX, INPUTS, KING_ZONES, WIDTH, Weights, Widener, ZONE_INPUTS,
+};
+use vezir::prefetch;
+use wide::f32x16;
 
-use super::batch::{BLOCK, Batch, Sample};
+use super::batch::Batch;
 use super::math::{Adam, Matrix, Pace, accumulate, add_rows, clip, floats_mut, round_to_byte};
+use super::zone::Zone;
 
 pub const TILE: usize = 64;
 pub const TILES: usize = WIDTH / TILE;
@@ -19,7 +24,7 @@ pub const ONE: f32 = (1 << ACTIVATION_BITS) as f32;
 const ZONE_RATE: f32 = 0.5;
 
 /// One tile's part of one accumulator. It carries the clipped sums to the head, and the loss's slopes
-/// back. A batch has two for each sample, and each head starts a new block.
+/// back. After those of a batch comes one of zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Strip(pub [i8; TILE]);
@@ -42,7 +47,8 @@ impl Tile {
     pub fn randomise(&mut self, rng: &mut impl Rng) {
         floats_mut(self.shared.value_mut()).fill_with(|| rng.random_range(-0.08..0.08));
         self.bias.value_mut().fill(0.2);
-        self.step(&vec![Vec::new(); INPUTS], &[], Pace { rate: 0.0, steps: 0 });
+        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
+        (0..INPUTS).for_each(|input| self.step_row(input, &[0.0; TILE], Pace { rate: 0.0, steps: 0 }));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -50,42 +56,61 @@ impl Tile {
     }
 
     pub fn forward(&self, batch: &Batch, strips: &mut Vec<Strip>) {
-        strips.resize(2 * BLOCK * batch.blocks().count(), Strip::zeroed());
-        for (block, strips) in batch.blocks().zip(strips.chunks_mut(2 * BLOCK)) {
-            for (inputs, strip) in block.iter().flat_map(Sample::inputs).zip(strips) {
-                let sums = add_rows(
-                    self.rounded_bias,
-                    inputs.iter().map(|&input| &self.rounded[usize::from(input)]),
-                );
-                for (clipped, sum) in strip.0.iter_mut().zip(sums) {
-                    *clipped = sum.clamp(0, ACTIVATION_MAX) as i8;
-                }
+        make_room(batch, strips);
+        batch.zones.iter().enumerate().for_each(|(index, zone)| self.forward_zone(index, zone, strips));
+    }
+
+    fn forward_zone(&self, index: usize, zone: &Zone, strips: &mut [Strip]) {
+        // The copy has a row of zeros for `NO_INPUT`, and a size that spares the bounds checks.
+        let mut rows = [Strip::zeroed(); (ZONE_INPUTS + 1).next_power_of_two()];
+        for (row, rounded) in rows.iter_mut().zip(&self.rounded[index * ZONE_INPUTS..][..ZONE_INPUTS]) {
+            row.0 = *rounded;
+        }
+        zone.strips().iter().for_each(|&strip| prefetch(&strips[usize::from(strip)]));
+        for (&strip, inputs) in zone.strips().iter().zip(zone.inputs()) {
+            let sums = add_rows(self.rounded_bias, inputs, |input| &rows[input % rows.len()].0);
+            for (clipped, sum) in strips[usize::from(strip)].0.iter_mut().zip(sums) {
+                *clipped = sum.clamp(0, ACTIVATION_MAX) as i8;
             }
         }
     }
 
-    /// One step of descent. `users` lists, for each input, its rows in `slopes`.
-    pub fn step(&mut self, users: &[Vec<u16>], slopes: &[Strip], pace: Pace) {
-        // Other cores wrote the slopes. Fetching them in order is far faster than at random.
-        std::hint::black_box(add_rows([0; TILE], slopes.iter().map(|strip| &strip.0)));
+    /// One step of descent by the `slopes` of `batch`. Each zone goes straight on to the `next` batch
+    /// while its weights are in the cache, and writes those accumulators to `strips`.
+    pub fn step(
+        &mut self,
+        [batch, next]: [&Batch; 2],
+        slopes: &[Strip],
+        strips: &mut Vec<Strip>,
+        pace: Pace,
+    ) {
+        make_room(next, strips);
+        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
         let mut shared_gradient: Box<Matrix<ZONE_INPUTS, TILE>> = bytemuck::zeroed_box();
-        for (input, users) in users.iter().enumerate() {
-            let mut gradient = [0.0; TILE];
-            // 256 bytes cannot overflow a sum of sixteen bits.
-            for rows in users.chunks(256) {
-                let sums = add_rows([0; TILE], rows.iter().map(|&row| &slopes[usize::from(row)].0));
-                gradient.iter_mut().zip(sums).for_each(|(total, sum)| *total += f32::from(sum));
+        for (index, zone) in batch.zones.iter().enumerate() {
+            // Other cores wrote the slopes. Fetching them in order is far faster than at random.
+            zone.strips().iter().for_each(|&strip| prefetch(&slopes[usize::from(strip)]));
+            for (input, users) in zone.users().enumerate() {
+                let ahead = (index * ZONE_INPUTS + input + 12) % INPUTS;
+                self.own[ahead].iter().step_by(16).for_each(prefetch);
+                prefetch(&self.rounded[ahead]);
+                let mut gradient = [0.0; TILE];
+                // 256 bytes cannot overflow a sum of sixteen bits.
+                for users in users.chunks(256 / 4) {
+                    let sums = add_rows([0; TILE], users, |strip| &slopes[strip].0);
+                    gradient.iter_mut().zip(sums).for_each(|(total, sum)| *total += f32::from(sum));
+                }
+                accumulate(&mut shared_gradient[input], &gradient);
+                self.step_row(index * ZONE_INPUTS + input, &gradient, pace);
             }
-            accumulate(&mut shared_gradient[input % ZONE_INPUTS], &gradient);
-            self.step_row(input, &gradient, pace);
+            self.forward_zone(index, &next.zones[index], strips);
         }
 
         // Every accumulator has exactly one input for its own king, so those add up to the bias's slope.
         let mut bias_gradient = [0.0; TILE];
         shared_gradient[10 * 64..11 * 64].iter().for_each(|row| accumulate(&mut bias_gradient, row));
+        // These reach the rounded weights one step late, which saves a second pass over them all.
         self.bias.step(&bias_gradient, pace);
-        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
-        // This reaches `rounded` one step late, which saves a second pass over all the weights.
         self.shared.step(&shared_gradient, pace);
     }
 
@@ -96,7 +121,7 @@ impl Tile {
             accumulate(&mut squares, &lanes.map(|slope| slope * slope));
         }
         let square = &mut self.own_squares[input];
-        *square += (squares.iter().sum::<f32>() / TILE as f32 + 1.0 - *square) * pace.novelty();
+        *square += (f32x16::from(squares).reduce_add() / TILE as f32 + 1.0 - *square) * pace.novelty();
         let (rate, shrink) = (pace.rate * ZONE_RATE / square.sqrt(), pace.shrink());
 
         let shared = &self.shared.value()[input % ZONE_INPUTS];
@@ -106,6 +131,16 @@ impl Tile {
             *own = clip(*own * shrink - rate * slope, -1.0 - shared, 1.0 - shared);
             *rounded = round_to_byte((*own + shared) * ONE);
         }
+    }
+
+    /// Reads a tile as it lay in memory.
+    pub fn read(&mut self, widener: &mut Widener) {
+        widener.spread(&mut self.rounded, Widener::keep);
+        widener.keep(&mut self.rounded_bias);
+        widener.keep(&mut self.bias);
+        widener.keep(&mut self.shared);
+        widener.spread(&mut self.own, Widener::keep);
+        widener.spread(&mut self.own_squares, Widener::keep);
     }
 
     /// The mean over the king zones becomes the shared part.
@@ -129,4 +164,9 @@ impl Tile {
             row.as_chunks_mut().0[tile] = *rounded;
         }
     }
+}
+
+fn make_room(batch: &Batch, strips: &mut Vec<Strip>) {
+    strips.resize(batch.strips(), Strip::zeroed());
+    strips.push(Strip::zeroed());
 }
