@@ -47,7 +47,7 @@ impl Tile {
     pub fn randomise(&mut self, rng: &mut impl Rng) {
         floats_mut(self.shared.value_mut()).fill_with(|| rng.random_range(-0.08..0.08));
         self.bias.value_mut().fill(0.2);
-        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
+        self.round_bias();
         (0..INPUTS).for_each(|input| self.step_row(input, &[0.0; TILE], Pace { rate: 0.0, steps: 0 }));
     }
 
@@ -85,7 +85,7 @@ impl Tile {
         pace: Pace,
     ) {
         make_room(next, strips);
-        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
+        self.round_bias();
         let mut shared_gradient: Box<Matrix<ZONE_INPUTS, TILE>> = bytemuck::zeroed_box();
         for (index, zone) in batch.zones.iter().enumerate() {
             // Other cores wrote the slopes. Fetching them in order is far faster than at random.
@@ -112,6 +112,10 @@ impl Tile {
         // These reach the rounded weights one step late, which saves a second pass over them all.
         self.bias.step(&bias_gradient, pace);
         self.shared.step(&shared_gradient, pace);
+    }
+
+    fn round_bias(&mut self) {
+        self.rounded_bias = self.bias.value().map(|bias| (bias * ONE).round() as i16);
     }
 
     #[inline(always)]
