@@ -53,7 +53,7 @@ macro_rules! extension {
 extension!(Avx2, "x86_64", is_x86_feature_detected, "avx2" "bmi1" "bmi2" "popcnt" "lzcnt");
 extension!(
     Avx512, "x86_64", is_x86_feature_detected,
-    "avx512f" "avx512bw" "avx512vl" "avx512dq" "avx512vnni" "bmi1" "bmi2" "popcnt" "lzcnt"
+    "avx512f" "avx512bw" "avx512vl" "avx512dq" "bmi1" "bmi2" "popcnt" "lzcnt"
 );
 extension!(Neon, "aarch64", is_aarch64_feature_detected, "neon");
 
