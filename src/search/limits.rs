@@ -111,7 +111,10 @@ impl Clock {
         let (left, horizon) = (self.left as f64, horizon as f64);
         // With a small increment the clock settles near the reserve, which must outlast a hiccup of the system.
         let reserve = overhead * (horizon + f64::from(p::time_reserve()));
-        let share = (left + self.increment.max(0) as f64 * (horizon - 1.0) - reserve) / horizon;
+        // Most moves overrun their share, so counting on every increment would run the clock down to nothing.
+        let increments = self.increment.max(0) as f64 * (horizon - 1.0);
+        let share =
+            (left + increments - reserve.max(increments * percent(p::time_increments_kept()))) / horizon;
         let hard = (share * percent(p::time_hard())).min(0.7 * left - 2.0 * overhead);
         (share * percent(p::time_soft()), hard)
     }
@@ -164,6 +167,16 @@ mod tests {
     fn a_fifth_of_a_second_is_kept_back_when_the_increment_only_covers_the_overhead() {
         let hard = |left| Clock { left, increment: 10, moves_to_go: None }.shares(10.0).1;
         assert!(hard(200) <= 0.0 && hard(300) > 10.0);
+    }
+
+    #[test]
+    fn moves_that_overrun_their_share_still_leave_several_increments_on_the_clock() {
+        let mut clock = Clock { left: 10_000, increment: 100, moves_to_go: None };
+        for _ in 0..200 {
+            let (soft, hard) = clock.shares(10.0);
+            clock.left += clock.increment - (2.0 * soft).min(hard) as i64;
+        }
+        assert!(clock.left > 4 * clock.increment, "{clock:?}");
     }
 
     #[test]

@@ -160,6 +160,7 @@ tunables! {
 
     time_horizon = 22 in 12..=40;
     time_reserve = 20 in 10..=30;
+    time_increments_kept = 50 in 0..=90;
     time_soft = 72 in 40..=120;
     time_hard = 450 in 200..=700;
     time_effort_base = 240 in 170..=320;
