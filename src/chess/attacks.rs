@@ -1,7 +1,8 @@
 //! Which squares a piece attacks, by table look-up.
 //!
-//! Sliders use magic bitboards: multiplying the blockers by a lucky number gathers them into an
-//! index. The build script fills that table from `rays.rs` and `magics.rs`.
+//! Bishops use magic bitboards: multiplying the blockers by a lucky number gathers them into an
+//! index. The same for rooks takes 800 KB of a cache that the search needs, so they look up their
+//! rank and their file apart. The build script fills the tables from `rays.rs` and `magics.rs`.
 
 use super::{Bitboard, Color, Piece, Role, Square};
 
@@ -18,13 +19,20 @@ impl Magic {
     #[inline(always)]
     fn attacks(&self, occupied: Bitboard) -> Bitboard {
         let hash = (occupied.0 & self.mask).wrapping_mul(self.factor).wrapping_shr(self.shift);
-        Bitboard(SLIDER_ATTACKS[(self.offset as usize + hash as usize) % SLIDER_ATTACKS.len()])
+        Bitboard(BISHOP_ATTACKS[(self.offset as usize + hash as usize) % BISHOP_ATTACKS.len()])
     }
 }
 
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    ROOKS[square.index()].attacks(occupied)
+    // Multiplying by `GATHER` shifts a2 to bit 58, a3 to bit 59, and so on.
+    const A2_TO_A7: u64 = 0x0001_0101_0101_0100;
+    const GATHER: u64 = 1 << 50 | 1 << 43 | 1 << 36 | 1 << 29 | 1 << 22 | 1 << 15;
+    let (file, rank) = (square.index() % 8, square.index() / 8);
+    let on_rank = occupied.0 >> (8 * rank + 1) & 63;
+    let on_file = (occupied.0 >> file & A2_TO_A7).wrapping_mul(GATHER) >> 58;
+    let across = u64::from(RANK_ATTACKS[file][on_rank as usize]) << (8 * rank);
+    Bitboard(across | FILE_ATTACKS[rank][on_file as usize] << file)
 }
 
 #[inline(always)]
@@ -135,6 +143,25 @@ impl Geometry {
             }
             self.ray[from][to] |= 1 << (rank * 8 + file);
             (file, rank) = (file + files.signum(), rank + ranks.signum());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::rays;
+
+    #[test]
+    fn sliders_agree_with_a_walk_along_their_rays_for_every_set_of_blockers() {
+        for (piece, steps) in [(Piece::WhiteRook, rays::ROOK), (Piece::BlackBishop, rays::BISHOP)] {
+            for square in Bitboard(u64::MAX) {
+                let mask = rays::relevant_blockers(square.index(), steps);
+                for occupied in rays::subsets(mask).flat_map(|blockers| [blockers, blockers | !mask]) {
+                    let expected = Bitboard(rays::slide(square.index(), steps, occupied));
+                    assert_eq!(of(piece, square, Bitboard(occupied)), expected, "{square} {occupied:#x}");
+                }
+            }
         }
     }
 }

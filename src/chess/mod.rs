@@ -30,4 +30,6 @@ pub use setup::{Impossible, Setup};
 pub use types::{Color, Piece, Role, Square, Variant};
 
 #[cfg(test)]
+mod rays;
+#[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! Sliding attacks worked out square by square: the slow truth that the magic tables are built from.
+//! Sliding attacks worked out square by square: the slow truth that the attack tables are built from.
 //!
 //! The build script and the magic finder include this file, so it depends on nothing.
 

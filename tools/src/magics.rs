@@ -1,4 +1,4 @@
-//! Finds the magic numbers, and prints them as the source of `src/chess/magics.rs`.
+//! Finds magic numbers, and prints them as Rust source. `src/chess/magics.rs` holds the bishops'.
 
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
