@@ -13,7 +13,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "bench"))
 from common import build, peer
 
 # For each stage: millions of new positions, millions of samples, and the first and last learning rate.
-STAGES = [(320, 960, 0.002, 0.001), (400, 2200, 0.0012, 0.0), (378, 1150, 0.001, 0.0), (300, 600, 0.0007, 0.0)]
+STAGES = [
+    (320, 960, 0.002, 0.001),
+    (400, 2200, 0.0012, 0.0),
+    (378, 1150, 0.001, 0.0),
+    (300, 600, 0.0007, 0.0),
+    (600, 900, 0.0003, 0.0),
+]
 
 
 def plot(logs: list[Path], path: Path) -> None:
@@ -29,7 +35,7 @@ def plot(logs: list[Path], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="for the data (37 GB at scale 1), checkpoints and results")
+    parser.add_argument("folder", type=Path, help="for the data (52 GB at scale 1), checkpoints and results")
     parser.add_argument("--seeds", type=Path, nargs="+", default=[], help="EPD files of starting positions")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the amounts of data and training")
     args = parser.parse_args()
