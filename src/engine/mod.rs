@@ -13,6 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use threads::Helper;
 
 use crate::book::Book;
 use crate::chess::{Game, Position};
@@ -78,6 +79,8 @@ pub struct Engine {
     table: Table,
     /// One for each thread; never empty.
     workers: Vec<Worker>,
+    /// One for each worker but the first.
+    helpers: Vec<Helper>,
     book: Option<Book>,
     tablebases: Tablebases,
     /// For the book and for weakened play. Full-strength search uses no chance.
@@ -91,6 +94,7 @@ impl Engine {
             settings: Settings::DEFAULT,
             table: Table::new(DEFAULT_HASH_MEGABYTES)?,
             workers: vec![Worker::new(&network)?],
+            helpers: Vec::new(),
             network,
             book: None,
             tablebases: Tablebases::default(),
@@ -116,10 +120,13 @@ impl Engine {
     }
 
     pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        let added: io::Result<Vec<Worker>> =
-            (self.workers.len()..threads).map(|_| Worker::new(&self.network)).collect();
-        self.workers.append(&mut added?);
+        let (workers, helpers): (Vec<Worker>, Vec<Helper>) = (self.workers.len()..threads)
+            .map(|_| Ok((Worker::new(&self.network)?, Helper::new()?)))
+            .collect::<io::Result<_>>()?;
+        self.workers.extend(workers);
+        self.helpers.extend(helpers);
         self.workers.truncate(threads.max(1));
+        self.helpers.truncate(threads.saturating_sub(1));
         Ok(())
     }
 
@@ -196,8 +203,8 @@ impl Engine {
             } else {
                 threads::worth_starting(self.workers.len(), job.budget.hard)
             };
-            let lines =
-                threads::search(&mut self.workers[..threads], &job, &mut listener, &mut answer.problems);
+            let workers = &mut self.workers[..threads];
+            let lines = threads::search(&self.helpers, workers, &job, &mut listener, &mut answer.problems);
             (answer.lines, answer.statistics) = (present(lines), job.statistics());
         }
         answer.problems.append(&mut self.tablebases.take_problems());

@@ -1,16 +1,49 @@
 //! Runs one search on several threads, and chooses among their answers.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
 use once_cell::sync::Lazy;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Bound, Depth, Line, Report, STACK_BYTES};
 use crate::search::{Job, Worker};
 
-/// How many of the `wanted` threads can be afforded before `deadline`. The answer waits for each to start
+/// A thread that helps the main one. It sleeps between searches, because a new thread may wait on its
+/// parent's core for milliseconds before the system moves it to a free one.
+///
+/// Each is a pool by itself. In one large pool, idle threads would ask all the others for work, which
+/// with hundreds of them delays the answer.
+pub struct Helper(ThreadPool);
+
+impl Helper {
+    pub fn new() -> io::Result<Self> {
+        ThreadPoolBuilder::new()
+            .num_threads(1)
+            .stack_size(STACK_BYTES)
+            .build()
+            .map(Self)
+            .map_err(io::Error::other)
+    }
+}
+
+/// Runs each task on a helper and `main` on this thread, and returns once all have ended.
+fn run_together(
+    helpers: &[Helper],
+    mut tasks: impl Iterator<Item = impl FnOnce() + Send>,
+    main: &mut dyn FnMut(),
+) {
+    let Some(((helper, others), task)) = helpers.split_first().zip(tasks.next()) else { return main() };
+    helper.0.in_place_scope(|scope| {
+        scope.spawn(|_| task());
+        run_together(others, tasks, main);
+    });
+}
+
+/// How many of the `wanted` threads can be afforded before `deadline`. The answer waits for each to wake
 /// and to stop, and one that has no core of its own first waits for the scheduler.
 pub fn worth_starting(wanted: usize, deadline: Option<Duration>) -> usize {
     static CORES: Lazy<usize> = Lazy::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -28,14 +61,15 @@ fn affordable(deadline: Duration, cores: usize) -> usize {
     1 + helpers(WITH_A_CORE).min((cores - 1).saturating_add(helpers(WITHOUT_A_CORE)))
 }
 
-/// Always gives a line, even if a thread panics or cannot start: a GUI must never be left waiting.
+/// Always gives a line, even if a thread panics: a GUI must never be left waiting.
 pub fn search(
+    helpers: &[Helper],
     workers: &mut [Worker],
     job: &Job,
     listener: &mut dyn FnMut(Report),
     problems: &mut Vec<String>,
 ) -> Vec<Line> {
-    let (main, helpers) = workers.split_first_mut().expect("there is always a worker");
+    let (main, rest) = workers.split_first_mut().expect("there is always a worker");
     let mut last_reported = vec![Line { bound: Bound::Exact, depth: 1, ..job.moves[0].line.clone() }];
     let mut listener = |report: Report| {
         if let Report::Lines(lines, _) = &report
@@ -46,16 +80,13 @@ pub fn search(
         listener(report);
     };
 
-    let (own, others) = thread::scope(|scope| {
-        let mut handles = Vec::new();
-        for (worker, number) in helpers.iter_mut().zip(1..) {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            handles.push(builder.spawn_scoped(scope, move || worker.search(job, number, &mut |_| {})));
-        }
-        let own = catch_unwind(AssertUnwindSafe(|| main.search(job, 0, &mut listener))).ok();
+    let (mut own, mut others) = (None, vec![None; rest.len()]);
+    let tasks = rest.iter_mut().zip(&mut others).zip(1..).map(|((worker, lines), number)| {
+        move || *lines = catch_unwind(AssertUnwindSafe(|| worker.search(job, number, &mut |_| {}))).ok()
+    });
+    run_together(helpers, tasks, &mut || {
+        own = catch_unwind(AssertUnwindSafe(|| main.search(job, 0, &mut listener))).ok();
         job.counts.finished.store(true, Relaxed);
-        let others: Vec<_> = handles.into_iter().map(|handle| handle.ok()?.join().ok()).collect();
-        (own, others)
     });
 
     if own.is_none() || others.contains(&None) {
@@ -89,6 +120,9 @@ fn elect(lines: &[Line]) -> &Line {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+    use std::sync::{Barrier, Mutex};
+
     use super::*;
     use crate::chess::Position;
     use crate::eval::Score;
@@ -101,6 +135,20 @@ mod tests {
             depth,
             selective_depth: 0,
         }
+    }
+
+    #[test]
+    fn all_helpers_run_at_once_and_are_the_same_threads_each_time() {
+        let (helpers, seen) = ([(); 3].map(|()| Helper::new().unwrap()), Mutex::new(HashSet::new()));
+        for _ in 0..50 {
+            let everyone = Barrier::new(4);
+            let meet = || {
+                seen.lock().unwrap().insert(thread::current().id());
+                everyone.wait();
+            };
+            run_together(&helpers, [meet; 3].into_iter(), &mut { meet });
+        }
+        assert_eq!(seen.into_inner().unwrap().len(), 4);
     }
 
     #[test]
