@@ -41,7 +41,7 @@ fn assert_no_engine_is_left(folder: &Path) {
 
 // One test, since a script that another thread is still writing cannot be started.
 #[test]
-fn faults_are_counted_by_engine_and_an_interrupted_match_keeps_its_games() {
+fn faults_and_nodes_are_counted_by_engine_and_an_interrupted_match_keeps_its_games() {
     let folder = tempfile::tempdir().unwrap();
     for (on_go, extra, fault, losses) in [
         ("exit", "--limit nodes=1", "crashes", 2),
@@ -59,6 +59,13 @@ fn faults_are_counted_by_engine_and_an_interrupted_match_keeps_its_games() {
         );
         assert_no_engine_is_left(folder.path());
     }
+
+    // Only a search's last count matters.
+    let counting =
+        format!("echo info nodes 1 time 1; echo info time 20 nodes 700; echo info depth 2; {DANCE}");
+    let output =
+        arena(folder.path(), &counting).args(["--limit", "nodes=1", "--games", "2"]).output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["speeds"], json!([35_000, null]));
 
     std::fs::remove_file(folder.path().join("games.pgn")).unwrap();
     let mut command = arena(folder.path(), DANCE);

@@ -43,6 +43,31 @@ impl std::fmt::Display for Claim {
     }
 }
 
+/// How much searching an engine has reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Work {
+    nodes: f64,
+    milliseconds: f64,
+}
+
+impl Work {
+    pub fn of(line: &str) -> Option<Self> {
+        let words = words(line);
+        let count = |name: &str| field::<u64>(&words, name).map(|count| count as f64);
+        Some(Self { nodes: count("nodes")?, milliseconds: count("time")? })
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.milliseconds += other.milliseconds;
+    }
+
+    /// Nodes a second.
+    pub fn speed(self) -> Option<u64> {
+        (self.milliseconds > 0.0).then(|| (1000.0 * self.nodes / self.milliseconds) as u64)
+    }
+}
+
 fn plies_to_mate(moves: i32) -> usize {
     2 * moves.unsigned_abs() as usize - usize::from(moves > 0)
 }

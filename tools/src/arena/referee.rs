@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use vezir::chess::pgn::Record;
 use vezir::chess::{Color, Game, Move, Position, Variant, result_text};
 
-use super::info::{self, Claim};
+use super::info::{self, Claim, Work};
 use super::limit::{Limit, Timer};
 use super::player::{Player, Silence};
 
@@ -49,6 +49,8 @@ pub struct Played {
     pub record: Record,
     pub winner: Option<Color>,
     pub faults: Vec<(Color, Fault)>,
+    /// White's, then Black's.
+    pub work: [Work; 2],
 }
 
 /// With no clock, a move may take this long before the wait for a stall starts.
@@ -68,6 +70,7 @@ struct Referee<'a> {
     expected: [Option<Move>; 2],
     claims: Vec<(Option<Claim>, Duration)>,
     faults: Vec<(Color, Fault)>,
+    work: [Work; 2],
 }
 
 /// White comes first in both arrays. `None` if the match is interrupted.
@@ -88,6 +91,7 @@ pub fn play(
         expected: [None; 2],
         claims: Vec::new(),
         faults: Vec::new(),
+        work: Default::default(),
     };
     let (winner, termination, reason) = match referee.run() {
         Ok(winner) => match referee.game.outcome() {
@@ -128,7 +132,7 @@ pub fn play(
     record.set_tag("Result", result_text(winner));
     record.set_tag("Termination", termination);
     record.set_tag("TimeControl", if limits[0] == limits[1] { limits[0].tag() } else { "?".into() });
-    Some(Played { record, winner, faults: referee.faults })
+    Some(Played { record, winner, faults: referee.faults, work: referee.work })
 }
 
 fn blame(side: Color) -> impl Fn(Silence) -> Stop {
@@ -189,6 +193,7 @@ impl Referee<'_> {
             &format!("{} {}", if self.game.moves().is_empty() { " moves" } else { "" }, mv.to_uci(variant));
         self.game.play(mv);
         self.claims.push((lines.iter().rev().find_map(|line| Claim::of(line)), time));
+        self.work[index].add(lines.iter().rev().find_map(|line| Work::of(line)).unwrap_or_default());
 
         if let Some(reply) = next_move(self.game.position()).filter(|_| self.rules.ponder) {
             let arguments = Timer::go_arguments(&self.timers, side);

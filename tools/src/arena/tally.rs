@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 use vezir::chess::Color;
 
+use super::info::Work;
 use super::referee::{Fault, Played};
 use super::stats::{Pairs, SPRT_BOUND};
 
@@ -17,6 +18,7 @@ pub struct Tally {
     /// The half-points of each pair of which only one game is in.
     half_played: HashMap<u64, usize>,
     faults: [[u64; 5]; 2],
+    work: [Work; 2],
     pub hypotheses: Option<[f64; 2]>,
     /// The first verdict stands, whatever the games still running bring.
     pub verdict: Option<bool>,
@@ -38,6 +40,9 @@ impl Tally {
         }
         for &(side, fault) in &played.faults {
             self.faults[usize::from(side != first)][fault as usize] += 1;
+        }
+        for (work, side) in self.work.iter_mut().zip([first, !first]) {
+            work.add(played.work[side.index()]);
         }
         self.verdict = self.verdict.or_else(|| self.pairs.sprt(self.hypotheses?));
     }
@@ -75,7 +80,7 @@ impl Tally {
         text
     }
 
-    /// An Elo figure that is not finite is `null`.
+    /// An Elo figure that is not finite is `null`, as is the speed of an engine that reports none.
     pub fn to_json(&self) -> Value {
         let ([losses, draws, wins], [elo, low, high]) = (self.games, self.pairs.elo());
         let faults =
@@ -83,6 +88,7 @@ impl Tally {
         json!({
             "names": self.names, "wins": wins, "draws": draws, "losses": losses, "pairs": self.pairs.0,
             "elo": elo, "low": low, "high": high, "sprt": self.verdict, "faults": faults,
+            "speeds": self.work.map(Work::speed),
         })
     }
 }
