@@ -5,9 +5,12 @@ The results are kept in bench/ladder.json, so one rung can be played again witho
 """
 
 import json
+import sys
+from contextlib import nullcontext
 
 import matplotlib.pyplot as plt
 
+from awake import cores_awake
 from common import (
     ROOT,
     Engine,
@@ -31,6 +34,7 @@ RUNGS = {
     "stockfish": ("Stockfish 15.1", "stockfish", []),
     "slow": ("Stockfish 15.1, slower games", "stockfish", []),
     "threads": ("Itself: two threads against one", None, ["--first-option=Threads=2"]),
+    "awake": ("The same, with the cores kept awake", None, ["--first-option=Threads=2"]),
 }
 
 
@@ -49,7 +53,8 @@ def plot(results: dict[str, Result]) -> None:
 
 def main() -> None:
     parser = match_parser(__doc__, games=400)
-    parser.add_argument("--only", nargs="+", choices=RUNGS, default=list(RUNGS))
+    possible = [rung for rung in RUNGS if rung != "awake" or sys.platform == "linux"]
+    parser.add_argument("--only", nargs="+", choices=possible, default=possible)
     parser.add_argument("--limit", default="2+0.02")
     parser.add_argument("--slow-limit", default="10+0.1", help="the clock of the rung 'slow'")
     parser.add_argument("--pgn", help="append the games to this file")
@@ -60,10 +65,11 @@ def main() -> None:
     with Engine(vezir) as engine:
         bench = int(engine.ask("bench\nisready", "readyok")[-2].split()[0])
     for rung, opponent in opponents.items():
-        concurrency = max(args.concurrency // 2, 1) if rung == "threads" else args.concurrency
+        concurrency = max(args.concurrency // 2, 1) if rung in ("threads", "awake") else args.concurrency
         extra = ["--option=Hash=16", *RUNGS[rung][2]]
         limit = args.slow_limit if rung == "slow" else args.limit
-        results[rung] = match(vezir, opponent, args, extra, concurrency=concurrency, limit=limit, pgn=args.pgn)
+        with cores_awake() if rung == "awake" else nullcontext():
+            results[rung] = match(vezir, opponent, args, extra, concurrency=concurrency, limit=limit, pgn=args.pgn)
         results[rung] |= {"limit": limit, "bench": bench}
         results = {rung: results[rung] for rung in RUNGS if rung in results}
         store.write_text(json.dumps(results, indent=1) + "\n")
