@@ -179,12 +179,18 @@ impl Engine {
         let mut answer = Answer { problems: std::mem::take(&mut plan.problems), ..Answer::default() };
         if !plan.moves.is_empty() {
             self.table.grow_older();
+            let budget = Budget::new(limits, self.settings.move_overhead);
+            let threads = if plan.handicap.is_some() {
+                1
+            } else {
+                threads::worth_starting(self.workers.len(), budget.hard)
+            };
             let job = Job {
                 game: &game.recent(),
                 moves: plan.moves,
                 lines: self.settings.lines,
                 limits: &plan.limits,
-                budget: Budget::new(limits, self.settings.move_overhead),
+                budget: budget.for_threads(threads),
                 signals,
                 network: &self.network,
                 table: plan.table.as_ref().unwrap_or(&self.table),
@@ -197,11 +203,6 @@ impl Engine {
             let mut listener = |report: Report| match report {
                 Report::Lines(lines, statistics) => listener(Report::Lines(present(lines), statistics)),
                 other @ Report::CurrentMove { .. } => listener(other),
-            };
-            let threads = if plan.handicap.is_some() {
-                1
-            } else {
-                threads::worth_starting(self.workers.len(), job.budget.hard)
             };
             let workers = &mut self.workers[..threads];
             let lines = threads::search(&self.helpers, workers, &job, &mut listener, &mut answer.problems);

@@ -36,6 +36,32 @@ fn a_mate_comes_with_its_whole_line_also_from_the_hash_table_and_with_threads() 
 }
 
 #[test]
+fn a_helper_ends_the_search_only_if_it_is_ahead_and_its_line_can_be_the_answer() {
+    let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4 c5"));
+    let limits = Limits { nodes: Some(50_000), ..Limits::default() };
+    for (others_depth, lines, pondering, ends) in
+        [(0, 1, false, true), (100, 1, false, false), (0, 2, false, false), (0, 1, true, false)]
+    {
+        let job = Job {
+            game: &game,
+            moves: engine.plan(&game, &limits).moves,
+            lines,
+            limits: &limits,
+            budget: Budget { soft: Some(std::time::Duration::ZERO), hard: None },
+            signals: &Signals::new(pondering),
+            network: &engine.network,
+            table: &engine.table,
+            probing: None,
+            handicap: None,
+            counts: Counts { depth: others_depth.into(), ..Counts::default() },
+        };
+        engine.workers[0].search(&job, 1, &mut |_| {});
+        assert_eq!(job.counts.finished.load(Relaxed), ends, "{others_depth} {lines} {pondering}");
+        assert_eq!(job.counts.had_enough.load(Relaxed), ends || pondering);
+    }
+}
+
+#[test]
 fn every_kind_of_draw_scores_exactly_zero() {
     let repeating = Game::from_fen("6k1/5ppp/8/8/8/8/3Q1PPP/6K1 w - -").then("Kh1 Kf8 Kg1 Kg8 Kh1 Kf8 Kg1");
     assert_eq!(best(&repeating, &depth(8)), ("Kg8".into(), Shown::Centipawns(0)));

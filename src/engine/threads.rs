@@ -93,7 +93,7 @@ pub fn search(
         problems.push("a search thread failed".into());
     }
     let own = own.unwrap_or(last_reported);
-    if job.lines > 1 || job.limits.depth.is_some() {
+    if !job.is_put_to_vote() {
         return own;
     }
     let lines: Vec<Line> = own.into_iter().chain(others.into_iter().flatten().flatten()).collect();

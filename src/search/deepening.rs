@@ -1,6 +1,8 @@
 //! Iterative deepening: the root is searched to depth 1, 2, 3 and on. Each pass orders the moves for
 //! the next, and there is always an answer when time runs out.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::limits::Progress;
 use super::node::{Query, Root};
 use super::root::{LONG_SEARCH, Line};
@@ -24,9 +26,12 @@ impl<C: Kernels> Searcher<'_, C> {
             recent_score = Some(best.line.score.towards(average, 2, 3));
             stable_depths = if best.mv() == previous_move { stable_depths + 1 } else { 0 };
             let effort = best.nodes as f64 / self.nodes as f64;
-            if self.is_main()
-                && self.is_done(&Progress { effort, stable_depths, drop: average - best.line.score })
-            {
+            let progress = Progress { effort, stable_depths, drop: average - best.line.score };
+            let is_ahead = self.job.counts.depth.fetch_max(depth, Relaxed) < depth;
+            // Once a helper has the new depth's answer, to wait for the main thread would add little.
+            let decides = self.is_main() || (is_ahead && depth > 4 && self.job.is_put_to_vote());
+            if decides && self.is_done(&progress) {
+                self.job.counts.finished.store(true, Relaxed);
                 break;
             }
         }
@@ -99,7 +104,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
-    fn is_done(&mut self, progress: &Progress) -> bool {
+    fn is_done(&self, progress: &Progress) -> bool {
         let (limits, best) = (self.job.limits, &self.root.answer[0]);
         let mate = best.score.plies_to_mate();
         if best.score.is_win()
@@ -110,9 +115,10 @@ impl<C: Kernels> Searcher<'_, C> {
         let Some(soft) = self.job.budget.soft else { return false };
         let forced = self.root.moves.len() == 1 && self.root.depth >= 6;
         let mate_is_sure = mate.is_some_and(|plies| self.root.depth > 2 * plies as Depth + 8);
-        self.had_enough =
+        let had_enough =
             forced || mate_is_sure || self.job.signals.elapsed() >= soft.mul_f64(progress.urgency());
-        self.had_enough && !self.job.signals.is_pondering()
+        self.job.counts.had_enough.store(had_enough, Relaxed);
+        had_enough && !self.job.signals.is_pondering()
     }
 
     fn report_lines(&mut self, lines: Vec<Line>) {

@@ -177,8 +177,16 @@ impl<C: Kernels> Searcher<'_, C> {
             - when(node.entry.was_pv && node.entry.depth >= node.depth, p::reduction_deep_pv())
             - when(child.in_check(), p::reduction_check())
             - when(self.stack[node.ply].killer == Some(candidate.mv), p::reduction_killer())
+            - when(!self.is_main(), Self::second_opinion::<K>())
             - candidate.merit * trust / 1024
             - node.correction.abs() * p::reduction_correction()
+    }
+
+    /// A helper reduces less, most of all at the root. It then looks at what the main thread passes over,
+    /// instead of repeating its work.
+    #[inline(always)]
+    fn second_opinion<K: Kind>() -> i32 {
+        p::reduction_helper() + when(K::ROOT, p::reduction_helper_root())
     }
 
     /// Hindsight: now that the move before has an evaluation, its reduction may look wrong.

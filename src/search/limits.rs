@@ -101,6 +101,12 @@ impl Budget {
         let hard = shares.map(|(_, hard)| hard).into_iter().chain(deadline).map(duration).min();
         Self { soft: shares.map(|(soft, _)| duration(soft)), hard }
     }
+
+    /// Several threads have more chances to stop soon after the soft limit, so theirs comes later.
+    pub fn for_threads(self, threads: usize) -> Self {
+        let factor = if threads > 1 { percent(p::time_threads()) } else { 1.0 };
+        Self { soft: self.soft.map(|soft| soft.mul_f64(factor)), ..self }
+    }
 }
 
 impl Clock {

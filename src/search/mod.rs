@@ -10,7 +10,7 @@
 //! | `table`, `correction`, `stack`, `repetition` | what is remembered about positions |
 //! | `limits`, `tablebase`, `handicap`, `params` | time, endgame tables, weak play, tunable numbers |
 //!
-//! Several threads run this same search and share only the hash table ("lazy SMP").
+//! Several threads run this same search and help each other only through the hash table ("lazy SMP").
 
 mod correction;
 mod deepening;
@@ -33,7 +33,7 @@ mod tablebase;
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
 use std::time::Duration;
 
 use correction::Corrections;
@@ -91,7 +91,11 @@ pub struct Job<'a> {
 pub struct Counts {
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
-    /// Set when the main thread is done, to call the others back.
+    /// The deepest iteration that any thread has finished.
+    pub depth: AtomicI32,
+    /// The move has had its share of the clock, so the search goes on only while it is pondering.
+    pub had_enough: AtomicBool,
+    /// Set by the thread that ends the search, to call the others back.
     pub finished: AtomicBool,
 }
 
@@ -118,6 +122,11 @@ pub enum Report {
 }
 
 impl Job<'_> {
+    /// Whether any thread's line may be the answer. Several lines, or a set depth, are the main one's to give.
+    pub fn is_put_to_vote(&self) -> bool {
+        self.lines == 1 && self.limits.depth.is_none()
+    }
+
     pub fn statistics(&self) -> Statistics {
         Statistics {
             nodes: self.counts.nodes.load(Relaxed),
@@ -152,8 +161,8 @@ impl Worker {
         bytemuck::fill_zeroes(&mut self.tables);
     }
 
-    /// Searches until the job's limits, and returns the best lines. Thread 0 is the main one: it keeps
-    /// the time and makes the reports, and it always has a line.
+    /// Searches until the job's limits, and returns the best lines. Thread 0 is the main one: it makes
+    /// the reports, and it always has a line.
     pub fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Report)) -> Vec<Line> {
         self.evaluator.restart(job.network.weights(), job.game.position());
         let Learned { history, corrections } = &mut self.tables[0];
@@ -177,7 +186,6 @@ impl Worker {
             tablebase_hits: 0,
             selective_depth: 0,
             null_moves_from: 0,
-            had_enough: false,
             stopped: false,
         }
         .deepen())
@@ -206,8 +214,6 @@ struct Searcher<'a, C> {
     selective_depth: usize,
     /// While a null move is being verified, the first ply that may try another.
     null_moves_from: usize,
-    /// The search goes on only because it is pondering.
-    had_enough: bool,
     stopped: bool,
 }
 
@@ -259,7 +265,8 @@ impl<C: Kernels> Searcher<'_, C> {
             limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(counts.nodes.load(Relaxed)));
         self.next_poll = self.nodes + nodes_left.clamp(1, POLL_INTERVAL);
         // Every thread watches the clock, since on a busy machine the main one may not be running.
-        let out_of_time = self.had_enough || budget.hard.is_some_and(|hard| signals.elapsed() >= hard);
+        let out_of_time =
+            counts.had_enough.load(Relaxed) || budget.hard.is_some_and(|hard| signals.elapsed() >= hard);
         let over = nodes_left == 0 || signals.is_stopped() || (out_of_time && !signals.is_pondering());
         // The main thread always finishes depth 1, so that there is a move and a score.
         let may_stop = !self.is_main() || self.root.depth > 1;

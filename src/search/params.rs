@@ -123,6 +123,8 @@ tunables! {
     reduction_hash_fail = 79 in 0..=2000;
     reduction_gap = 12 in 0..=100;
     reduction_hunt = 3000 in 0..=6000;
+    reduction_helper = 600 in 0..=2000;
+    reduction_helper_root = 2048 in 0..=4000;
     reduction_history = 62 in 30..=250;
     reduction_noisy_history = 83 in 0..=250;
     reduction_correction = 9 in 0..=30;
@@ -162,6 +164,7 @@ tunables! {
     time_reserve = 20 in 10..=30;
     time_increments_kept = 50 in 0..=90;
     time_soft = 72 in 40..=120;
+    time_threads = 108 in 90..=130;
     time_hard = 450 in 200..=700;
     time_effort_base = 240 in 170..=320;
     time_effort_slope = 165 in 80..=165;
