@@ -23,9 +23,10 @@ PROBE = 0.16
 # The share of that by which one more win shifts it, and the number of pairs after which this has halved.
 RATE, HALVING = 0.011, 6000
 # Short games at a node limit say nothing, or the wrong thing, about time, mates and what only deep searches use.
+# They have one thread, so they say nothing about helpers either.
 UNSUITED = (
     r"^(time|hunt|singular|double|triple|material|fifty|late_move)_|(futility|reduction)_depth$"
-    r"|_(hunt|extension|verification|growth)$"
+    r"|_(hunt|extension|verification|growth)$|_helper"
 )
 
 
