@@ -70,6 +70,8 @@ pub mod fuzzing;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
+pub use engine::stack;
+#[doc(hidden)]
 pub use eval::{format as network, wdl};
 
 /// The examples of the manual run as tests.

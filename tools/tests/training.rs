@@ -256,6 +256,22 @@ fn generating_thins_as_asked_and_replaces_a_file_only_by_a_whole_one() {
 }
 
 #[test]
+fn self_play_follows_the_moves_that_a_search_finds() {
+    let shop = Workshop::new();
+    shop.write("teacher", &teacher());
+    // Nc7+ wins the queen. A walk by itself mostly does not try it.
+    shop.write("fork.epd", b"q3k3/pp5p/8/3N4/8/8/P7/4K3 w - -\n");
+    let queenless = |flags: &str| {
+        shop.run(&format!("generate --teacher teacher --seeds fork.epd --millions 0.005 --out data {flags}"));
+        let data = shop.read("data");
+        let positions = data[12..].as_chunks().0.iter().map(|packed| unpack(packed).0);
+        positions.filter(|position| position.role(Role::Queen).is_empty()).count()
+    };
+    let (played, walked) = (queenless("--plies 6 --self-play 500 --detour 1"), queenless("--plies 6"));
+    assert!(played > 2 * walked && walked > 0, "{played} {walked}");
+}
+
+#[test]
 fn a_teacher_trains_a_network_with_no_data_file() {
     let shop = Workshop::new();
     shop.write("teacher", &teacher());

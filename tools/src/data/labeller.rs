@@ -8,6 +8,7 @@ use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
+use vezir::stack;
 
 use super::packed::PackedPosition;
 use super::seeds::Seeds;
@@ -38,7 +39,9 @@ impl Labeller {
         let mut positions = vec![PackedPosition::zeroed(); count];
         let rngs: Vec<SmallRng> = positions.chunks(CHUNK).map(|_| SmallRng::from_rng(rng)).collect();
         positions.par_chunks_mut(CHUNK).zip(rngs).with_max_len(1).try_for_each(|(chunk, rng)| {
-            anyhow::Ok(Walker::new(&self.teacher, &self.walk, rng)?.fill(chunk, &self.seeds)?)
+            let mut walker = Walker::new(&self.teacher, &self.walk, rng)?;
+            // Otherwise each of the walker's searches would start a thread of its own.
+            anyhow::Ok(stack::run(|| walker.fill(chunk, &self.seeds))?)
         })?;
         Ok(positions)
     }

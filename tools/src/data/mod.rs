@@ -5,7 +5,7 @@ pub mod dataset;
 pub mod generate;
 pub mod labeller;
 pub mod packed;
-mod search_tree;
+mod player;
 mod seeds;
 pub mod shuffle_buffer;
 mod teacher;

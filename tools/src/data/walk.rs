@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use rand::Rng;
 use rand::rngs::SmallRng;
 use vezir::NetworkError;
-use vezir::chess::{Move, MoveList, Position, Role};
+use vezir::chess::{Game, Move, MoveList, Position, Role};
 use vezir::network::Isa;
 
 use super::bare_king;
 use super::packed::PackedPosition;
-use super::search_tree::SearchTrees;
+use super::player::Player;
 use super::seeds::Seeds;
 use super::teacher::{Teacher, TeacherEvaluator};
 use crate::flags::within;
@@ -29,6 +29,12 @@ pub struct WalkArgs {
     /// The longest walk, in plies
     #[arg(long, default_value_t = 160, value_parser = clap::value_parser!(u32).range(1..))]
     pub plies: u32,
+    /// Let Vezir choose a walk's moves, by a search of so many nodes, and make a detour from each position
+    #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub self_play: Option<u64>,
+    /// The length of those detours
+    #[arg(long, value_name = "PLIES", default_value_t = 8, requires = "self_play")]
+    pub detour: u8,
     /// The chance of keeping a position that is scored beyond 600
     #[arg(long, value_name = "CHANCE", default_value_t = 1.0, value_parser = within(0.0..=1.0))]
     pub keep_decided: f64,
@@ -47,6 +53,8 @@ pub struct WalkArgs {
 const DECIDED: i32 = 600;
 /// Past this one a walk soon stops.
 const HOPELESS: i32 = 1000;
+/// In self-play, one move in this many is still the walk's own, so that no two games are alike.
+const OWN_MOVE_RARITY: u32 = 16;
 /// One in this many of a search's positions is labelled, since they are much alike.
 const SEARCHED_THINNING: u32 = 8;
 /// So many walks in a row without a position to keep show that there will be no more.
@@ -61,7 +69,7 @@ pub struct Walker<'a> {
     evaluator: TeacherEvaluator<'a>,
     args: &'a WalkArgs,
     rng: SmallRng,
-    trees: Option<SearchTrees>,
+    player: Option<Player>,
     /// The scores so far, by key. Different moves often lead to one quiet position.
     scores: HashMap<u64, i32>,
     kept: Vec<PackedPosition>,
@@ -73,14 +81,14 @@ impl<'a> Walker<'a> {
             evaluator: TeacherEvaluator::new(teacher),
             args,
             rng,
-            trees: (args.searched > 0.0).then(SearchTrees::new).transpose()?,
+            player: (args.searched > 0.0 || args.self_play.is_some()).then(Player::new).transpose()?,
             scores: HashMap::new(),
             kept: Vec::new(),
         })
     }
 
     /// Walks until there is a position for each place.
-    pub fn fill(mut self, positions: &mut [PackedPosition], seeds: &Seeds) -> Result<(), Barren> {
+    pub fn fill(&mut self, positions: &mut [PackedPosition], seeds: &Seeds) -> Result<(), Barren> {
         self.scores.reserve(positions.len());
         let mut barren_walks = 0;
         while self.kept.len() < positions.len() {
@@ -96,32 +104,56 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn walk(&mut self, mut position: Position) {
+    fn walk(&mut self, seed: Position) {
         // In most walks the leading side gives back what it has beyond this lead. That keeps the game
         // open down to the ending, and fills it with unusual but balanced material.
         let lead = if self.rng.random_ratio(3, 4) { self.rng.random_range(100..500) } else { 30_000 };
         // Endings last long, and would be nearly half the data if every walk went on to the end.
         let fewest_men = self.rng.random_range(4..22);
-        let mut decided_plies = 0;
+        let (mut game, mut decided_plies) = (Game::new(seed), 0);
         for _ in 0..self.args.plies {
-            let mut best: Option<(i32, i32, Move)> = None;
-            for mv in self.candidates(&position) {
-                let Some(score) = self.label_after(&position, mv) else { continue };
-                // Scores beyond the lead count against a move, and a little noise varies the games.
-                let appeal = score.min(2 * lead - score) + self.rng.random_range(0..12);
-                if best.is_none_or(|(best_appeal, ..)| appeal > best_appeal) {
-                    best = Some((appeal, score, mv));
-                }
+            let Some(mut choice) = self.step(game.position(), lead) else { return };
+            if let Some(nodes) = self.args.self_play {
+                self.detour(game.position().play(choice.1), lead);
+                choice = self.search(&game, nodes).filter(|&(score, _)| score <= lead).unwrap_or(choice);
             }
-            let Some((_, score, mv)) = best else { return };
-            position = position.play(mv);
-            self.label_search_tree(&position);
+            let (score, mv) = choice;
+            game.play(mv);
+            let position = game.position();
+            self.label_search_tree(position);
             decided_plies += u32::from(score.abs() > HOPELESS);
             let stalled = position.halfmove_clock() > 24 || position.is_insufficient_material();
             if decided_plies > 8 || stalled || position.occupied().len() < fewest_men {
                 return;
             }
         }
+    }
+
+    /// Labels what a few moves lead to. Returns a good one of them, with its score.
+    fn step(&mut self, position: &Position, lead: i32) -> Option<(i32, Move)> {
+        let mut best: Option<(i32, i32, Move)> = None;
+        for mv in self.candidates(position) {
+            let Some(score) = self.label_after(position, mv) else { continue };
+            // Scores beyond the lead count against a move, and a little noise varies the games.
+            let appeal = score.min(2 * lead - score) + self.rng.random_range(0..12);
+            if best.is_none_or(|(best_appeal, ..)| appeal > best_appeal) {
+                best = Some((appeal, score, mv));
+            }
+        }
+        best.map(|(_, score, mv)| (score, mv))
+    }
+
+    /// A search costs as much as dozens of labels. These steps make the most of each, and stray from the game
+    /// about as far as a search does.
+    fn detour(&mut self, mut position: Position, lead: i32) {
+        for _ in 0..self.args.detour {
+            let Some((_, mv)) = self.step(&position, lead) else { return };
+            position = position.play(mv);
+        }
+    }
+
+    fn search(&mut self, game: &Game, nodes: u64) -> Option<(i32, Move)> {
+        self.player.as_mut().filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?.choose(game, nodes)
     }
 
     /// Every capture that loses nothing, and a few other moves, which seldom hang a piece.
@@ -162,10 +194,10 @@ impl<'a> Walker<'a> {
     }
 
     fn label_search_tree(&mut self, root: &Position) {
-        let Some(trees) = self.trees.as_mut().filter(|_| self.rng.random_bool(self.args.searched)) else {
+        let Some(player) = self.player.as_mut().filter(|_| self.rng.random_bool(self.args.searched)) else {
             return;
         };
-        for position in trees.positions(root) {
+        for position in player.tree(root) {
             if self.rng.random_ratio(1, SEARCHED_THINNING) {
                 self.label(&position, self.args.keep_decided);
             }

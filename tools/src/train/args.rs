@@ -122,6 +122,8 @@ impl TrainArgs {
             ("--seed", &self.seed),
             ("--reuse", &self.reuse),
             ("--plies", &walk.plies),
+            ("--self-play", &walk.self_play),
+            ("--detour", &walk.detour),
             ("--keep-decided", &walk.keep_decided),
             ("--non-quiet", &walk.non_quiet),
             ("--searched", &walk.searched),
