@@ -7,13 +7,13 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use super::features::Perspective;
+use super::difference::{Difference, Snapshot};
 use super::kernels::MAX_PRODUCTS;
+use super::placement::Placement;
 use super::refresh::RefreshTable;
-use super::relations::{Placement, RelationChanges, Relations};
-use super::rows::{RowChanges, SumTile, follow_pieces};
+use super::rows::SumTile;
 use super::{Kernels, MAX_PLY, Network, Score};
-use crate::chess::{Changes, Color, Move, Piece, Position, Square};
+use crate::chess::{Color, Position};
 use crate::cpu::{Isa, with_cpu};
 
 /// Room for the pairwise products, kept between calls so that it need not be cleared for each.
@@ -21,68 +21,60 @@ use crate::cpu::{Isa, with_cpu};
 #[repr(C, align(64))]
 struct Products([u8; MAX_PRODUCTS]);
 
-/// What is known about one ply of the line.
-#[derive(Clone, Copy)]
-struct PlyState {
-    /// The move that led here.
-    changes: Changes,
-    perspectives: [Perspective; 2],
-    /// Whether each side's accumulator has been brought up to date.
-    current: [bool; 2],
-    /// Whether the move's [`RelationChanges`] have been found.
-    relations_known: bool,
-}
-
 /// One thread's stack of accumulators. Each ply has its own, so taking a move back costs nothing: the
 /// earlier ply's are still there.
 pub struct Evaluator {
     /// By ply, then side, then tile.
     accumulators: Vec<SumTile>,
-    plies: [PlyState; MAX_PLY + 1],
+    /// By ply.
+    boards: Box<[Snapshot; MAX_PLY + 1]>,
     /// The ply at the end of the line.
     top: usize,
-    /// By ply. Empty if the network has no relations.
-    relation_changes: Vec<RelationChanges>,
+    /// The accumulators are up to date as far as this ply.
+    current: usize,
     refresh_table: RefreshTable,
+    difference: Difference,
     products: Box<Products>,
 }
 
 impl Evaluator {
     /// Every later call must be given the same network.
     pub fn new(network: &Network) -> Self {
-        let (shape, man) = (network.shape(), (Piece::WhiteKing, Square::new(0)));
-        let changes = Changes { lifted: man, placed: man, also_lifted: None, also_placed: None };
         Self {
-            accumulators: bytemuck::zeroed_vec((MAX_PLY + 1) * 2 * shape.tiles()),
-            plies: [PlyState::new(changes, &Position::start()); _],
+            accumulators: bytemuck::zeroed_vec((MAX_PLY + 1) * 2 * network.shape().tiles()),
+            boards: Box::new([Snapshot::EMPTY; _]),
             top: 0,
-            relation_changes: vec![
-                RelationChanges::default();
-                usize::from(shape.has_relations()) * (MAX_PLY + 1)
-            ],
+            current: 0,
             refresh_table: RefreshTable::new(network),
+            difference: Difference::default(),
             products: bytemuck::zeroed_box(),
         }
     }
 
     /// Starts a new line at `root`, and returns its score.
     pub fn restart(&mut self, network: &Network, root: &Position) -> Score {
-        self.top = 0;
-        self.plies[0] = PlyState::new(self.plies[0].changes, root);
-        with_cpu!(Isa::chosen(), cpu => self.evaluate(cpu, network, root))
+        (self.top, self.current, self.boards[0].board) = (0, 0, Placement::of(root));
+        self.boards[0].develop(network.shape());
+        with_cpu!(Isa::chosen(), cpu => {
+            for (side, accumulator) in self.accumulators.chunks_mut(network.shape().tiles()).take(2).enumerate() {
+                self.refresh_table.refresh(cpu, network, &self.boards[0], side, accumulator);
+            }
+            self.evaluate(cpu, network, root)
+        })
     }
 
     /// Follows a move. A null move needs no step, since accumulators belong to colours.
     #[inline(always)]
-    pub fn push(&mut self, before: &Position, mv: Move, after: &Position) {
+    pub fn push(&mut self, child: &Position) {
         self.top += 1;
-        self.plies[self.top] = PlyState::new(before.changes(mv), after);
+        self.boards[self.top].board = Placement::of(child);
     }
 
     /// Takes the last move back.
     #[inline(always)]
     pub fn pop(&mut self) {
         self.top -= 1;
+        self.current = self.current.min(self.top);
     }
 
     /// The score of `position`, which is the end of the line.
@@ -91,8 +83,11 @@ impl Evaluator {
         cpu.run(
             #[inline(always)]
             || {
-                for color in Color::ALL {
-                    self.catch_up(cpu, network, position, color);
+                // The plies on the way are brought up to date too, since their other children will start
+                // from them.
+                while self.current < self.top {
+                    self.current += 1;
+                    self.catch_up(cpu, network, self.current);
                 }
                 let tiles = network.shape().tiles();
                 // The accumulators belong to colours, so that each follows from its parent. Putting the side
@@ -105,78 +100,24 @@ impl Evaluator {
         )
     }
 
-    /// Brings one side's accumulator up to date, from the last one on the line that is.
+    /// Makes a ply's accumulators from its parent's.
     #[inline(always)]
-    fn catch_up(&mut self, cpu: impl Kernels, network: &Network, position: &Position, color: Color) {
-        let (side, tiles) = (color.index(), network.shape().tiles());
-        let perspective = self.plies[self.top].perspectives[side];
-        let mut known = self.top;
-        while !self.plies[known].current[side] {
-            // A king that enters another bucket renumbers all the pieces, so nothing earlier is of use.
-            if known == 0 || self.plies[known - 1].perspectives[side] != perspective {
-                let accumulator = &mut self.accumulators[(2 * self.top + side) * tiles..][..tiles];
-                self.refresh_table.refresh(cpu, network, position, perspective, accumulator);
-                self.plies[self.top].current[side] = true;
-                return;
+    fn catch_up(&mut self, cpu: impl Kernels, network: &Network, ply: usize) {
+        let (shape, tiles) = (network.shape(), network.shape().tiles());
+        self.boards[ply].develop(shape);
+        let boards @ [parent, child] = [&self.boards[ply - 1], &self.boards[ply]];
+        self.difference.find(shape, boards);
+        let (before, after) = self.accumulators[2 * (ply - 1) * tiles..].split_at_mut(2 * tiles);
+        for side in 0..2 {
+            let (before, after) = (&before[side * tiles..], &mut after[side * tiles..][..tiles]);
+            // A king that enters another bucket renumbers all the pieces, so the parent is of no use.
+            if child.perspectives[side] != parent.perspectives[side] {
+                self.refresh_table.refresh(cpu, network, child, side, after);
+                continue;
             }
-            known -= 1;
-        }
-        if network.shape().has_relations() {
-            return self.follow_with_relations(cpu, network, position, side, known);
-        }
-        // The plies on the way are brought up to date too, since their other children will start from them.
-        for ply in known + 1..self.top + 1 {
-            let (before, after) = parent_and_child(&mut self.accumulators, tiles, ply, side);
-            follow_pieces(before, after, network, perspective, &self.plies[ply].changes);
-            self.plies[ply].current[side] = true;
-        }
-    }
-
-    /// Updates the accumulators after ply `known`. It stays out of line, so that the search does not
-    /// carry its code for a network that has no use for it.
-    #[inline(never)]
-    fn follow_with_relations(
-        &mut self,
-        cpu: impl Kernels,
-        network: &Network,
-        position: &Position,
-        side: usize,
-        known: usize,
-    ) {
-        cpu.run(
-            #[inline(always)]
-            || {
-                self.find_relation_changes(network, position, known);
-                for ply in known + 1..self.top + 1 {
-                    let (state, relations) = (&mut self.plies[ply], &self.relation_changes[ply]);
-                    let mut rows = RowChanges::new(network);
-                    rows.note_move(state.perspectives[side], &state.changes);
-                    relations.added.iter().for_each(|relation| rows.add(relation[side]));
-                    relations.removed.iter().for_each(|relation| rows.remove(relation[side]));
-                    let (before, after) =
-                        parent_and_child(&mut self.accumulators, network.shape().tiles(), ply, side);
-                    for (tile, (after, before)) in after.iter_mut().zip(before).enumerate() {
-                        *after = rows.apply(tile, before);
-                    }
-                    state.current[side] = true;
-                }
-            },
-        );
-    }
-
-    /// Finds them for the plies after `known`. Both sides share the work.
-    #[inline(always)]
-    fn find_relation_changes(&mut self, network: &Network, position: &Position, known: usize) {
-        let Some(first) = (known + 1..self.top + 1).find(|&ply| !self.plies[ply].relations_known) else {
-            return;
-        };
-        // A ply that is known already may be worked out again on the way back, but that is rare.
-        let mut board = Placement::of(position);
-        for ply in (first..self.top + 1).rev() {
-            let state = &mut self.plies[ply];
-            let relations = Relations { shape: network.shape(), perspectives: state.perspectives };
-            relations.take_back(&mut board, &state.changes, &mut self.relation_changes[ply]);
-            state.relations_known = true;
+            for (tile, (after, before)) in after.iter_mut().zip(before).enumerate() {
+                *after = self.difference.apply(network, side, tile, *before);
+            }
         }
     }
 
@@ -199,29 +140,6 @@ impl Evaluator {
     }
 }
 
-impl PlyState {
-    #[inline(always)]
-    fn new(changes: Changes, position: &Position) -> Self {
-        let perspectives = [
-            Perspective::new(Color::White, position.king(Color::White)),
-            Perspective::new(Color::Black, position.king(Color::Black)),
-        ];
-        Self { changes, perspectives, current: [false; 2], relations_known: false }
-    }
-}
-
-/// One side's accumulators at the ply before `ply`, and at `ply`.
-#[inline(always)]
-fn parent_and_child(
-    accumulators: &mut [SumTile],
-    tiles: usize,
-    ply: usize,
-    side: usize,
-) -> (&[SumTile], &mut [SumTile]) {
-    let (parent, child) = accumulators[(2 * ply - 2 + side) * tiles..][..3 * tiles].split_at_mut(2 * tiles);
-    (&parent[..tiles], child)
-}
-
 #[cfg(test)]
 mod tests {
     use rand::rngs::StdRng;
@@ -241,8 +159,8 @@ mod tests {
             while game.moves().len() < MAX_PLY && game.outcome().is_none() {
                 let moves = game.position().legal_moves();
                 let mv = *moves.iter().find(|mv| !mv.is_plain()).or(moves.choose(rng)).unwrap();
-                evaluator.push(game.position(), mv, &game.position().play(mv));
                 game.play(mv);
+                evaluator.push(game.position());
                 while rng.random_bool(0.2) && game.undo().is_some() {
                     evaluator.pop();
                 }

@@ -4,8 +4,11 @@
 //! | Features | One is active for | How many |
 //! |---|---|---|
 //! | Pieces | each man on its square, in the own king's bucket | 16 × 12 × 64 |
-//! | Threats | each attack or defence: by what, on what, and the target's square | 10 × 10 × 64 |
+//! | Threats | each kind of piece that attacks or defends an own man, with that man and his square | 10 × 5 × 64 |
 //! | Pawn pairs | each two pawns on the same or neighbouring files | 1,488 |
+//!
+//! A network can learn who attacks whom from the pieces alone, but that takes much of its width. Told
+//! outright, a narrower one does better. The price is that a move changes about eight features instead of two.
 //!
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
@@ -22,9 +25,11 @@ pub const KING_BUCKETS: usize = 16;
 /// The piece features of one king bucket.
 pub const PIECE_SQUARES: usize = 12 * 64;
 pub const PIECE_FEATURES: usize = KING_BUCKETS * PIECE_SQUARES;
-/// Kings neither threaten nor are threatened. The attacker's square is left out, since it would take nine
-/// times the rows; so one threat can be active twice.
-pub const THREAT_FEATURES: usize = 10 * 10 * 64;
+/// The pieces that threaten: all but the kings.
+pub const ATTACKERS: usize = 10;
+/// The attacker's square is left out, since it would take nine times the rows. So are the threats on the other
+/// side's men: its accumulator has those, and having them in both doubles the work for no gain.
+pub const THREAT_FEATURES: usize = ATTACKERS * 5 * 64;
 /// A file holds 12 kinds of pawn, by rank and colour: 8 × 66 pairs within a file, 7 × 144 across. Of those,
 /// 48 would put two pawns on one square.
 pub const PAWN_PAIR_FEATURES: usize = 8 * 66 + 7 * 144 - 48;
@@ -72,10 +77,10 @@ impl Perspective {
     /// Chess is nearly the same in a mirror, so one set of weights serves a king on either wing. That halves
     /// the rows, and doubles the data that each learns from.
     #[inline(always)]
-    pub fn new(color: Color, king: Square) -> Self {
+    pub const fn new(color: Color, king: Square) -> Self {
         let flip = (56 * color as u8) ^ if king.file() >= 4 { 7 } else { 0 };
         let king = Square::new(king.index() as u8 ^ flip);
-        Self { color, flip, king_bucket: KING_BUCKET[usize::from(king.rank() * 4 + king.file() % 4)] }
+        Self { color, flip, king_bucket: KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize] }
     }
 
     #[inline(always)]
@@ -88,10 +93,11 @@ impl Perspective {
         (self.king_bucket() * PIECE_SQUARES + self.piece(piece) * 64 + self.square(square)) as Feature
     }
 
+    /// The attacker is the index of a piece, and the target one of this side's men.
     #[inline(always)]
-    pub(super) fn threat_feature(self, attacker: Piece, (target, square): Man) -> Feature {
-        (PIECE_FEATURES + (self.piece(attacker) * 10 + self.piece(target)) * 64 + self.square(square))
-            as Feature
+    pub(super) fn threat_feature(self, attacker: usize, (target, square): Man) -> Feature {
+        let kind = (attacker ^ self.color.index()) * 5 + target.index() / 2;
+        (PIECE_FEATURES + kind * 64 + self.square(square)) as Feature
     }
 
     /// The pair's place among the pawn pairs.

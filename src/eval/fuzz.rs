@@ -27,8 +27,8 @@ pub fn fuzz(bytes: &[u8]) {
         assert_eq!(evaluator.restart(&network, &position), Evaluator::new(&copy).restart(&copy, &position));
         for &byte in bytes.iter().take(MAX_PLY) {
             let Some(&mv) = position.legal_moves().iter().cycle().nth(byte.into()) else { break };
-            evaluator.push(&position, mv, &position.play(mv));
             position = position.play(mv);
+            evaluator.push(&position);
             evaluator.verify(isa, &network, &position);
         }
     }

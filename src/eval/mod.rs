@@ -6,7 +6,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`relations`] |
+//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`threats`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
 //! | Pairwise multiplication turns the two accumulators into bytes | [`kernels`] |
 //! | The small dense layers of one output bucket turn those into a score | [`layer_stack`] |
@@ -14,6 +14,7 @@
 //! [`network`] holds the weights, and [`mod@file`] reads and writes them.
 
 mod accumulator;
+mod difference;
 pub(crate) mod endgame;
 mod features;
 mod file;
@@ -22,11 +23,12 @@ mod fuzz;
 mod kernels;
 mod layer_stack;
 mod network;
+mod placement;
 mod refresh;
-mod relations;
 mod rows;
 mod score;
 mod shape;
+mod threats;
 pub mod wdl;
 
 pub(crate) use accumulator::Evaluator;
@@ -41,12 +43,13 @@ pub use score::{Score, UciScore};
 /// The network's features, arithmetic and file: all that the engine and the trainer in `tools/` must agree on.
 pub mod format {
     pub use super::accumulator::Evaluator;
+    pub use super::difference::Difference;
     pub use super::features::*;
     pub use super::file::NetworkError;
     pub use super::kernels::*;
     pub use super::layer_stack::*;
     pub use super::network::Network;
-    pub use super::relations::{Placement, Relations};
+    pub use super::placement::Placement;
     pub use super::shape::*;
     pub use crate::cpu::*;
     pub use crate::memory::Pages;

@@ -6,16 +6,17 @@
 use std::io;
 use std::ops::Range;
 
+use super::difference::Difference;
 use super::features::Feature;
 use super::kernels::GroupWeights;
 use super::layer_stack::{LayerStack, OUTPUT_BUCKETS};
-use super::relations::{Placement, Relations};
+use super::placement::Placement;
 use super::shape::{Shape, TILE_COLUMNS};
 use crate::chess::Color;
 use crate::memory::Pages;
 
 /// Some columns of one feature's row.
-pub(super) type WeightTile = [i8; TILE_COLUMNS];
+type WeightTile = [i8; TILE_COLUMNS];
 
 /// It never changes during a search, so all threads share one. The large arrays lie in large pages, since
 /// rows are read at random.
@@ -48,14 +49,14 @@ impl Network {
         self.shape
     }
 
-    /// A row in the pieces that an accumulator is updated by.
+    /// The part of a row that one tile of an accumulator is updated by.
     #[inline(always)]
-    pub(super) fn row_tiles(&self, feature: Feature) -> &[WeightTile] {
-        &self.rows[usize::from(feature) * self.shape.tiles()..][..self.shape.tiles()]
+    pub(super) fn row_tile(&self, feature: Feature, tile: usize) -> &WeightTile {
+        &self.rows[usize::from(feature) * self.shape.tiles() + tile]
     }
 
     pub fn row(&self, feature: usize) -> &[i8] {
-        self.row_tiles(feature as Feature).as_flattened()
+        &self.rows.as_flattened()[feature * self.shape.width..][..self.shape.width]
     }
 
     pub fn row_mut(&mut self, feature: usize) -> &mut [i8] {
@@ -91,16 +92,12 @@ impl Network {
     /// One side's accumulator by its definition: the bias, plus the row of every active feature. The search
     /// gets the same numbers far faster from an [`Evaluator`](super::Evaluator).
     pub fn accumulate(&self, board: &Placement, color: Color) -> Vec<i16> {
-        let (perspectives, mut sums) = (board.perspectives(), self.bias.clone());
-        let mut add = |feature: Feature| {
+        let mut sums = self.bias.clone();
+        for &feature in Difference::default().active(self.shape, board)[color.index()] {
             for (sum, &weight) in sums.iter_mut().zip(self.row(feature.into())) {
                 *sum = sum.wrapping_add(weight.into());
             }
-        };
-        for square in board.occupied() {
-            add(perspectives[color.index()].piece_feature(board.man(square)));
         }
-        Relations { shape: self.shape, perspectives }.list(board, |relation| add(relation[color.index()]));
         sums
     }
 }

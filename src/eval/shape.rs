@@ -71,12 +71,6 @@ impl Shape {
         PIECE_FEATURES + self.threats as usize * THREAT_FEATURES
     }
 
-    /// Whether any feature relates two men to each other.
-    #[inline(always)]
-    pub const fn has_relations(self) -> bool {
-        self.threats | self.pawn_pairs
-    }
-
     #[inline(always)]
     pub const fn tiles(self) -> usize {
         self.width / TILE_COLUMNS

@@ -286,7 +286,7 @@ impl<C: Kernels> Searcher<'_, C> {
         self.stack.play(node.ply, position, mv);
         self.stack[node.ply].move_count = node.move_count;
         let child = position.play(mv);
-        self.evaluator.push(position, mv, &child);
+        self.evaluator.push(&child);
         self.repetitions.push(&child);
         self.corrections.prefetch(&child, &self.stack, node.ply + 1);
         child

@@ -188,7 +188,7 @@ impl<C: Kernels> Searcher<'_, C> {
             let mv = self.root.moves[index].mv();
             let child = position.play(mv);
             self.repetitions.push(&child);
-            self.evaluator.push(position, mv, &child);
+            self.evaluator.push(&child);
             let score = if child.is_checkmate() {
                 Score::mate_at(1)
             } else if child.count_moves() == 0 || self.is_draw(&child, 0) {

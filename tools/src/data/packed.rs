@@ -54,7 +54,7 @@ impl PackedPosition {
             (Bitboard(u64::from_le_bytes(self.occupied)), u128::from_le_bytes(self.pieces));
         let mut board = Placement::EMPTY;
         for square in occupied {
-            board.toggle((*Piece::ALL.get(pieces as usize & 15).ok_or(DamagedPosition)?, square));
+            board.put((*Piece::ALL.get(pieces as usize & 15).ok_or(DamagedPosition)?, square));
             pieces >>= 4;
         }
         let pawns = board.pieces(Piece::WhitePawn) | board.pieces(Piece::BlackPawn);

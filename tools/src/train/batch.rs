@@ -3,10 +3,9 @@
 //! The dense layers take the samples by output bucket. The feature transformer takes their accumulators
 //! by king bucket, so that the rows in use fit the nearest cache; backwards, it takes them by feature.
 
-use arrayvec::ArrayVec;
 use vezir::chess::{Color, Piece};
 use vezir::network::{
-    Feature, KING_BUCKETS, MATERIAL_ROLES, OUTPUT_BUCKETS, Placement, Relations, Shape, output_bucket,
+    Difference, Feature, KING_BUCKETS, MATERIAL_ROLES, OUTPUT_BUCKETS, Placement, Shape, output_bucket,
 };
 
 use super::strip::PADDING;
@@ -70,7 +69,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The accumulators in which a feature is active; twice, if it is active twice.
+    /// The accumulators in which a feature is active.
     #[inline(always)]
     pub fn users(&self, feature: usize) -> &[[u16; 4]] {
         &self.users.as_chunks().0[self.starts[feature] as usize..self.starts[feature + 1] as usize]
@@ -101,7 +100,7 @@ impl Batch {
                 for position in positions {
                     boards.push(position.unpack()?);
                 }
-                let mut number = 0usize;
+                let (mut number, mut features) = (0usize, Difference::default());
                 for index in order(&boards) {
                     let samples = &mut self.samples[output_bucket(boards[index].occupied().len())];
                     // A block passes through one output bucket's layers, so it cannot be shared with the one
@@ -110,7 +109,7 @@ impl Batch {
                         number = number.next_multiple_of(2 * BLOCK);
                     }
                     samples.push(Sample::new(shape, &boards[index], positions[index].score()));
-                    self.add_accumulators(shape, &boards[index], number);
+                    self.add_accumulators(&boards[index], features.active(shape, &boards[index]), number);
                     number += 2;
                 }
                 Ok(())
@@ -122,23 +121,10 @@ impl Batch {
 
     /// The data has White to move, so White's perspective is the side to move's.
     #[inline(always)]
-    fn add_accumulators(&mut self, shape: Shape, board: &Placement, number: usize) {
-        let perspectives @ [us, them] = board.perspectives();
-        let (mut ours, mut theirs) = (ArrayVec::<Feature, 512>::new(), ArrayVec::<Feature, 512>::new());
-        for square in board.occupied() {
-            ours.push(us.piece_feature(board.man(square)));
-            theirs.push(them.piece_feature(board.man(square)));
-        }
-        Relations { shape, perspectives }.list(
-            board,
-            #[inline(always)]
-            |relation| {
-                ours.push(relation[0]);
-                theirs.push(relation[1]);
-            },
-        );
-        self.king_buckets[us.king_bucket()].push(number, &ours);
-        self.king_buckets[them.king_bucket()].push(number + 1, &theirs);
+    fn add_accumulators(&mut self, board: &Placement, [ours, theirs]: [&[Feature]; 2], number: usize) {
+        let [us, them] = board.perspectives();
+        self.king_buckets[us.king_bucket()].push(number, ours);
+        self.king_buckets[them.king_bucket()].push(number + 1, theirs);
     }
 
     /// A counting sort. Padding is sorted like a feature, which spares a branch, and never looked at.

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use vezir::chess::{Color, Piece, Position};
 use vezir::network::{
-    BANK_OUTPUTS, Evaluator, Isa, LayerStack, MATERIAL_ROLES, Network, PIECE_FEATURES, Placement, Relations,
+    BANK_OUTPUTS, Difference, Evaluator, Isa, LayerStack, MATERIAL_ROLES, Network, PIECE_FEATURES, Placement,
     Shape, output_bucket,
 };
 
@@ -127,11 +127,7 @@ struct Definition {
 }
 
 fn features(shape: Shape, board: &Placement, color: Color) -> Vec<usize> {
-    let perspectives = board.perspectives();
-    let piece = |square| perspectives[color.index()].piece_feature(board.man(square)).into();
-    let mut features: Vec<usize> = board.occupied().into_iter().map(piece).collect();
-    Relations { shape, perspectives }.list(board, |relation| features.push(relation[color.index()].into()));
-    features
+    Difference::default().active(shape, board)[color.index()].iter().map(|&feature| feature.into()).collect()
 }
 
 impl Definition {
@@ -145,9 +141,10 @@ impl Definition {
     fn products(&self, board: &Placement, color: Color, weight: Nudged, step: f64) -> Vec<f64> {
         let sums = self.network.accumulate(board, color);
         let mut nudged: Vec<f64> = sums.iter().map(|&sum| sum.into()).collect();
-        if let Nudged::Row { feature, column } = weight {
-            let uses = features(FULL_SHAPE, board, color).into_iter().filter(|&active| active == feature);
-            nudged[column] += uses.count() as f64 * step * 128.0;
+        if let Nudged::Row { feature, column } = weight
+            && features(FULL_SHAPE, board, color).contains(&feature)
+        {
+            nudged[column] += step * 128.0;
         }
         // A sum right at a limit counts as clipped.
         let clip = |sum: f64| sum.clamp(1e-3, 127.0 - 1e-3) / 128.0;

@@ -1,0 +1,207 @@
+//! Finds the features in which two boards differ.
+//!
+//! That one step serves three ends. Between a position and its parent it gives an incremental update, between
+//! a position and an entry of the refresh table a refresh, and against the empty board all active features.
+//!
+//! The end of a short loop is mostly mispredicted, which costs more than its work. So there are few loops
+//! here, and flat ones.
+
+use super::features::{ATTACKERS, Feature, Perspective};
+use super::placement::Placement;
+use super::shape::Shape;
+use super::threats::{Threats, threats};
+use crate::chess::{Bitboard, Color, Role, Square};
+
+/// The longest list. Each of the 30 men beside the kings has 10 attackers at most, and half of 17 pairs.
+const MAX_ACTIVE: usize = 32 + 30 * ATTACKERS + 30 * 17 / 2;
+
+/// A board in the form that shows at a glance which of its features another has too.
+#[derive(Clone, Copy)]
+pub(super) struct Snapshot {
+    pub board: Placement,
+    /// Empty if the network has no features for them.
+    threats: Threats,
+    /// White's, then Black's.
+    pub perspectives: [Perspective; 2],
+}
+
+impl Snapshot {
+    pub const EMPTY: Self = Self {
+        board: Placement::EMPTY,
+        threats: [Bitboard::EMPTY; _],
+        perspectives: [Perspective::new(Color::White, Square::new(0)); 2],
+    };
+
+    /// Works out what follows from the board.
+    #[inline(always)]
+    pub fn develop(&mut self, shape: Shape) {
+        self.perspectives = self.board.perspectives();
+        if shape.threats {
+            self.threats = threats(&self.board);
+        }
+    }
+}
+
+/// The features that only the first of two boards has, and those that only the second has, for each side.
+pub struct Difference {
+    /// By board, then side. Rounding their room up to a power of two makes an index cheap to bound.
+    lists: [[Feature; MAX_ACTIVE.next_power_of_two()]; 4],
+    /// 16 bits for each list. In an array, each push would wait for the one before to reach memory.
+    lengths: u64,
+}
+
+impl Default for Difference {
+    fn default() -> Self {
+        Self { lists: [[0; _]; 4], lengths: 0 }
+    }
+}
+
+impl Difference {
+    /// Those that a side loses on the way from the first board to the second.
+    #[inline(always)]
+    pub(super) fn removed(&self, side: usize) -> &[Feature] {
+        &self.lists[side][..self.length(side)]
+    }
+
+    /// Those that it gains.
+    #[inline(always)]
+    pub(super) fn added(&self, side: usize) -> &[Feature] {
+        &self.lists[2 + side][..self.length(2 + side)]
+    }
+
+    #[inline(always)]
+    fn length(&self, list: usize) -> usize {
+        (self.lengths >> (16 * list)) as usize % self.lists[list].len()
+    }
+
+    /// It always writes, and so needs no branch.
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, which: usize, side: usize, feature: Feature) {
+        let list = 2 * which + side;
+        self.lists[list][self.length(list)] = feature;
+        self.lengths += u64::from(wanted) << (16 * list);
+    }
+
+    /// All of a board's active features: White's, then Black's.
+    #[inline(always)]
+    pub fn active(&mut self, shape: Shape, board: &Placement) -> [&[Feature]; 2] {
+        let mut snapshot = Snapshot { board: *board, ..Snapshot::EMPTY };
+        snapshot.develop(shape);
+        self.find(shape, [&Snapshot::EMPTY, &snapshot]);
+        [self.added(0), self.added(1)]
+    }
+
+    /// The features of both boards are numbered from the second one's perspectives.
+    #[inline(always)]
+    pub(super) fn find(&mut self, shape: Shape, snapshots @ [from, to]: [&Snapshot; 2]) {
+        self.lengths = 0;
+        let changed = from.board.differences(&to.board);
+        for square in changed {
+            for (which, Snapshot { board, .. }) in snapshots.into_iter().enumerate() {
+                for (side, perspective) in to.perspectives.into_iter().enumerate() {
+                    let feature = perspective.piece_feature(board.man(square));
+                    self.push_if(board.occupied().has(square), which, side, feature);
+                }
+            }
+        }
+        if shape.threats {
+            self.find_threats(snapshots, changed);
+        }
+        if shape.pawn_pairs && (changed & (from.board.role(Role::Pawn) | to.board.role(Role::Pawn))).any() {
+            self.find_pawn_pairs(shape.first_pawn_pair() as Feature, snapshots, changed);
+        }
+    }
+
+    /// A threat differs if the attack on its square does, or the man there.
+    #[inline(always)]
+    fn find_threats(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
+        // By board, then attacker, with room to spare so that the numbers split cheaply.
+        let mut targets = [Bitboard::EMPTY; 2 * 16];
+        let (mut unfinished, mut count) = (0u32, 0);
+        for (first, own, other) in [(0, from, to), (16, to, from)] {
+            for attacker in 0..ATTACKERS {
+                let set = own.threats[attacker] & (!other.threats[attacker] | changed);
+                targets[first + attacker] = set;
+                unfinished |= u32::from(set.any()) << (first + attacker);
+                count += set.len();
+            }
+        }
+        for _ in 0..count {
+            let set = unfinished.trailing_zeros() as usize % 32;
+            let (which, attacker) = (set / 16, set % 16);
+            let target @ (piece, _) = snapshots[which].board.man(targets[set].first());
+            targets[set].0 &= targets[set].0 - 1;
+            unfinished ^= u32::from(targets[set].is_empty()) << set;
+            let side = piece.color().index();
+            self.push_if(true, which, side, to.perspectives[side].threat_feature(attacker, target));
+        }
+    }
+
+    /// A pair differs if either of its pawns does.
+    #[inline(always)]
+    fn find_pawn_pairs(&mut self, first: Feature, snapshots @ [_, to]: [&Snapshot; 2], changed: Bitboard) {
+        for (which, Snapshot { board, .. }) in snapshots.into_iter().enumerate() {
+            let mut unpaired = board.role(Role::Pawn);
+            for square in changed & unpaired {
+                unpaired ^= square.bit();
+                let file = Bitboard::file(square.file());
+                for other in (file | file.west() | file.east()) & unpaired {
+                    for (side, perspective) in to.perspectives.into_iter().enumerate() {
+                        let pair = perspective.pawn_pair(board.man(square), board.man(other));
+                        self.push_if(true, which, side, first + pair);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::{Piece, Position, Variant};
+    use crate::eval::features::{PIECE_FEATURES, THREAT_FEATURES};
+
+    /// The threats and pawn pairs, counted from the first threat.
+    fn relations(fen: &str, color: Color) -> Vec<usize> {
+        let board = Placement::of(&Position::from_fen(fen, Variant::Standard).unwrap());
+        let mut found: Vec<usize> = Difference::default().active(Shape::LARGEST, &board)[color.index()]
+            .iter()
+            .filter_map(|&feature| usize::from(feature).checked_sub(PIECE_FEATURES))
+            .collect();
+        found.sort_unstable();
+        found
+    }
+
+    #[test]
+    fn a_side_sees_the_threats_on_its_own_men_and_each_once() {
+        // Both rooks hit the knight, which hides each from the other. The bishop also sees its king.
+        let fen = "3k4/2b5/8/R2n3R/8/2P5/8/K7 w - -";
+        let threat =
+            |attacker: Piece, target: Role, square| (attacker.index() * 5 + target.index()) * 64 + square;
+        assert_eq!(
+            relations(fen, Color::White),
+            [threat(Piece::BlackKnight, Role::Pawn, 18), threat(Piece::BlackBishop, Role::Rook, 32)]
+        );
+        // Black sees itself as White.
+        assert_eq!(
+            relations(fen, Color::Black),
+            [threat(Piece::WhiteKnight, Role::Bishop, 10), threat(Piece::BlackRook, Role::Knight, 27)]
+        );
+    }
+
+    #[test]
+    fn pawns_pair_on_the_same_and_on_neighbouring_files() {
+        let mut pairs = relations(&Position::start().to_fen(), Color::White);
+        pairs.retain(|&relation| relation >= THREAT_FEATURES);
+        pairs.dedup();
+        assert_eq!(pairs.len(), 8 + 7 * 4);
+    }
+
+    #[test]
+    fn a_board_looks_the_same_with_the_colours_swapped_or_the_files_mirrored() {
+        let seen = relations("r1b2rk1/pp2qppp/2n1p3/3pP3/3P4/P1PB1N2/5PPP/R2QK2R w - -", Color::White);
+        assert_eq!(seen, relations("r2qk2r/5ppp/p1pb1n2/3p4/3Pp3/2N1P3/PP2QPPP/R1B2RK1 b - -", Color::Black));
+        assert_eq!(seen, relations("1kr2b1r/pppq2pp/3p1n2/3Pp3/4P3/2N1BP1P/PPP5/R2KQ2R w - -", Color::White));
+    }
+}

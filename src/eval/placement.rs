@@ -1,0 +1,80 @@
+//! Where the men stand, which is all that the network is told.
+
+use super::features::{Man, Perspective};
+use crate::chess::{Bitboard, Color, Piece, Position, Role, Square};
+
+/// Unlike a [`Position`], it has no side to move and need not be legal.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Placement {
+    by_role: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+    /// Empty squares have a piece that nobody reads, which spares a test at every use.
+    board: [Piece; 64],
+}
+
+impl Placement {
+    pub const EMPTY: Self =
+        Self { by_role: [Bitboard::EMPTY; 6], by_color: [Bitboard::EMPTY; 2], board: [Piece::BlackKing; 64] };
+
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        let mut placement = Self::EMPTY;
+        for (squares, role) in placement.by_role.iter_mut().zip(Role::ALL) {
+            *squares = position.role(role);
+        }
+        placement.by_color = [position.color(Color::White), position.color(Color::Black)];
+        for (index, piece) in placement.board.iter_mut().enumerate() {
+            *piece = position.piece_at(Square::new(index as u8)).unwrap_or(Piece::BlackKing);
+        }
+        placement
+    }
+
+    /// The square must be empty.
+    #[inline(always)]
+    pub fn put(&mut self, (piece, square): Man) {
+        self.by_role[piece.role().index()] |= square.bit();
+        self.by_color[piece.color().index()] |= square.bit();
+        self.board[square.index()] = piece;
+    }
+
+    #[inline(always)]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.by_role[role.index()]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, piece: Piece) -> Bitboard {
+        self.role(piece.role()) & self.by_color[piece.color().index()]
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// The man on an occupied square.
+    #[inline(always)]
+    pub fn man(&self, square: Square) -> Man {
+        (self.board[square.index()], square)
+    }
+
+    /// White's, then Black's. Each side must have its king.
+    #[inline(always)]
+    pub fn perspectives(&self) -> [Perspective; 2] {
+        [
+            Perspective::new(Color::White, self.pieces(Piece::WhiteKing).first()),
+            Perspective::new(Color::Black, self.pieces(Piece::BlackKing).first()),
+        ]
+    }
+
+    /// The squares that do not hold the same in both.
+    #[inline(always)]
+    pub(super) fn differences(&self, other: &Self) -> Bitboard {
+        let mut squares = self.by_color[0] ^ other.by_color[0];
+        for (&ours, theirs) in self.by_role.iter().zip(other.by_role) {
+            squares |= ours ^ theirs;
+        }
+        squares
+    }
+}
