@@ -26,7 +26,7 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, allow_abbrev=False)
     parser.add_argument("folder", type=Path, help="for checkpoints and results")
     parser.add_argument("--seeds", type=Path, nargs="+", default=[], help="EPD or PGN files to start walks from")
-    parser.add_argument("--teacher", type=Path, help="its network (default: exported by Debian's Stockfish 15.1)")
+    parser.add_argument("--teacher", type=Path, nargs="+", help="networks (default: that of Debian's Stockfish 15.1)")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the amount of training")
     return parser
 
@@ -34,10 +34,10 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 def labelling(args: argparse.Namespace) -> list[object]:
     """The flags that say where positions and their labels come from."""
     args.folder.mkdir(parents=True, exist_ok=True)
-    teacher = args.teacher or args.folder / "teacher.nnue"
-    if not args.teacher and not teacher.exists():
+    teachers = args.teacher or [args.folder / "teacher.nnue"]
+    if not args.teacher and not teachers[0].exists():
         subprocess.run([peer("stockfish")], input="export_net teacher.nnue\n", text=True, cwd=args.folder, check=True)
-    return ["--teacher", teacher, *(["--seeds", *args.seeds] if args.seeds else [])]
+    return ["--teacher", *teachers, *(["--seeds", *args.seeds] if args.seeds else [])]
 
 
 def generate(path: Path, *flags: object) -> Path:

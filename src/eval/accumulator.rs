@@ -27,7 +27,7 @@ pub struct Evaluator {
     /// By ply, then side, then tile.
     accumulators: Vec<SumTile>,
     /// By ply.
-    boards: Box<[Snapshot; MAX_PLY + 1]>,
+    boards: Vec<Snapshot>,
     /// The ply at the end of the line.
     top: usize,
     /// The accumulators are up to date as far as this ply.
@@ -42,7 +42,7 @@ impl Evaluator {
     pub fn new(network: &Network) -> Self {
         Self {
             accumulators: bytemuck::zeroed_vec((MAX_PLY + 1) * 2 * network.shape().tiles()),
-            boards: Box::new([Snapshot::EMPTY; _]),
+            boards: vec![Snapshot::EMPTY; MAX_PLY + 1],
             top: 0,
             current: 0,
             refresh_table: RefreshTable::new(network),

@@ -256,6 +256,24 @@ fn generating_thins_as_asked_and_replaces_a_file_only_by_a_whole_one() {
 }
 
 #[test]
+fn several_teachers_label_by_their_mean() {
+    let shop = Workshop::new();
+    let mut blind = teacher();
+    blind[12..].fill(0);
+    shop.write("blind", &blind);
+    shop.write("teacher", &teacher());
+    shop.run("generate --teacher teacher blind --plies 30 --millions 0.002 --out data");
+    let labelled: Vec<_> = shop.read("data")[12..].as_chunks().0.iter().map(unpack).collect();
+    let mut unequal = 0;
+    for (position, score) in labelled.into_iter().filter(|(position, _)| position.occupied().len() > 16) {
+        let worth = |piece: Piece| piece.role().value() * [1, -1][piece.color().index()];
+        assert_eq!(i32::from(score), position.men().map(|(piece, _)| worth(piece)).sum::<i32>() / 2);
+        unequal += usize::from(score != 0);
+    }
+    assert!(unequal > 100, "{unequal}");
+}
+
+#[test]
 fn self_play_follows_the_moves_that_a_search_finds() {
     let shop = Workshop::new();
     shop.write("teacher", &teacher());

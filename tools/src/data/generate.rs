@@ -13,9 +13,9 @@ use crate::{flags, progress};
 
 #[derive(clap::Args)]
 pub struct GenerateArgs {
-    /// The teacher: the network of Stockfish 15.1 or 17.1
-    #[arg(long)]
-    teacher: PathBuf,
+    /// The teacher: the network of Stockfish 15.1 or 17.1; of several, the mean is taken
+    #[arg(long, num_args = 1.., required = true)]
+    teacher: Vec<PathBuf>,
     #[command(flatten)]
     walk: WalkArgs,
     /// How many positions to write, in millions
@@ -34,7 +34,7 @@ pub struct GenerateArgs {
 const BLOCK: u64 = 8_000_000;
 
 pub fn run(args: &GenerateArgs) -> Result<()> {
-    files::ensure_apart(&args.out, args.walk.seeds.iter().chain([&args.teacher]))?;
+    files::ensure_apart(&args.out, args.walk.seeds.iter().chain(&args.teacher))?;
     let split = if args.held_out { Split::HeldOut } else { Split::Training };
     let labeller = Labeller::open(&args.teacher, &args.walk, split)?;
     let mut file = Replacement::begin(&args.out)?;

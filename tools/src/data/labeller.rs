@@ -1,6 +1,6 @@
 //! Makes any number of model-labelled positions, on all cores.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bytemuck::Zeroable;
@@ -22,16 +22,16 @@ use crate::files;
 const CHUNK: usize = 1 << 16;
 
 pub struct Labeller {
-    teacher: Teacher,
+    teachers: Vec<Teacher>,
     seeds: Seeds,
     walk: WalkArgs,
 }
 
 impl Labeller {
-    pub fn open(teacher: &Path, walk: &WalkArgs, split: Split) -> Result<Self> {
+    pub fn open(teachers: &[PathBuf], walk: &WalkArgs, split: Split) -> Result<Self> {
         let seeds = Seeds::read(&walk.seeds, split)?;
-        let teacher = Teacher::open(teacher).with_context(|| files::cannot_read(teacher))?;
-        Ok(Self { teacher, seeds, walk: walk.clone() })
+        let open = |path: &PathBuf| Teacher::open(path).with_context(|| files::cannot_read(path));
+        Ok(Self { teachers: teachers.iter().map(open).collect::<Result<_>>()?, seeds, walk: walk.clone() })
     }
 
     /// Positions in the order of their walks. They depend on `rng` alone, not on the number of threads.
@@ -39,7 +39,7 @@ impl Labeller {
         let mut positions = vec![PackedPosition::zeroed(); count];
         let rngs: Vec<SmallRng> = positions.chunks(CHUNK).map(|_| SmallRng::from_rng(rng)).collect();
         positions.par_chunks_mut(CHUNK).zip(rngs).with_max_len(1).try_for_each(|(chunk, rng)| {
-            let mut walker = Walker::new(&self.teacher, &self.walk, rng)?;
+            let mut walker = Walker::new(&self.teachers, &self.walk, rng)?;
             // Otherwise each of the walker's searches would start a thread of its own.
             anyhow::Ok(stack::run(|| walker.fill(chunk, &self.seeds))?)
         })?;

@@ -66,7 +66,7 @@ pub struct Barren;
 
 /// One thread's walks.
 pub struct Walker<'a> {
-    evaluator: TeacherEvaluator<'a>,
+    teachers: Vec<TeacherEvaluator<'a>>,
     args: &'a WalkArgs,
     rng: SmallRng,
     player: Option<Player>,
@@ -76,9 +76,9 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(teacher: &'a Teacher, args: &'a WalkArgs, rng: SmallRng) -> Result<Self, NetworkError> {
+    pub fn new(teachers: &'a [Teacher], args: &'a WalkArgs, rng: SmallRng) -> Result<Self, NetworkError> {
         Ok(Self {
-            evaluator: TeacherEvaluator::new(teacher),
+            teachers: teachers.iter().map(TeacherEvaluator::new).collect(),
             args,
             rng,
             player: (args.searched > 0.0 || args.self_play.is_some()).then(Player::new).transpose()?,
@@ -212,7 +212,9 @@ impl<'a> Walker<'a> {
             if position.is_insufficient_material() {
                 return 0;
             }
-            with_cpu!(Isa::chosen(), cpu => self.evaluator.score(cpu, position)) + bare_king::drive(position)
+            // Teachers err in different places, so their mean is nearer the truth, and smoother to learn.
+            let score = |teacher: &mut TeacherEvaluator| with_cpu!(Isa::chosen(), cpu => teacher.score(cpu, position));
+            self.teachers.iter_mut().map(score).sum::<i32>() / self.teachers.len() as i32 + bare_king::drive(position)
         });
         if (is_new || !self.args.distinct) && (score.abs() <= DECIDED || self.rng.random_bool(keep_decided)) {
             self.kept.push(PackedPosition::new(position, score.clamp(-30_000, 30_000) as i16));

@@ -34,9 +34,9 @@ pub struct TrainArgs {
     /// A file written by `generate --held-out` [default with --teacher: positions labelled at the start]
     #[arg(long, help_heading = "Data")]
     pub held_out: Option<PathBuf>,
-    /// Instead of reading files, label fresh positions with the network of Stockfish 15.1 or 17.1
-    #[arg(long, help_heading = "Data")]
-    pub teacher: Option<PathBuf>,
+    /// Instead of reading files, label fresh positions with the network of Stockfish 15.1 or 17.1, or their mean
+    #[arg(long, num_args = 1.., help_heading = "Data")]
+    pub teacher: Vec<PathBuf>,
     /// How many fresh positions are shuffled together, at 27 MB a million
     #[arg(long, value_name = "MILLIONS", default_value_t = 16.0, value_parser = within(0.01..=500.0), help_heading = "Data")]
     pub buffer: f64,
@@ -108,7 +108,7 @@ impl TrainArgs {
         for (flag, paths) in [
             ("--from", self.from.as_slice()),
             ("--data", &self.data),
-            ("--teacher", self.teacher.as_slice()),
+            ("--teacher", &self.teacher),
             ("--seeds", &walk.seeds),
         ] {
             if !paths.is_empty() {

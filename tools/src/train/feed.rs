@@ -22,11 +22,11 @@ pub enum Feed {
 impl Feed {
     /// The batches from number `step` on.
     pub fn open(args: &TrainArgs, step: u64) -> Result<Self> {
-        if let Some(teacher) = &args.teacher {
+        if !args.teacher.is_empty() {
             let needed = (args.schedule.last_step() - step) as usize * BATCH;
             // A resumed run has lost its buffer. It fills another with other walks, rather than repeat any.
             let rng = SmallRng::seed_from_u64(args.seed << 32 ^ step);
-            let labeller = Labeller::open(teacher, &args.walk, Split::Training)?;
+            let labeller = Labeller::open(&args.teacher, &args.walk, Split::Training)?;
             let supply = Box::new(move |count, rng: &mut _| labeller.positions(count, rng));
             let size = needed.min((args.buffer * 1e6) as usize);
             return Ok(Self::Teacher(ShuffleBuffer::new(supply, size, args.reuse, rng)?));
@@ -50,7 +50,7 @@ impl Feed {
 /// thinning, so that runs compare.
 pub fn held_out(args: &TrainArgs) -> Result<Vec<PackedPosition>> {
     let most = HELD_OUT_POSITIONS.min(args.schedule.steps() as usize * BATCH);
-    if let (None, Some(teacher)) = (&args.held_out, &args.teacher) {
+    if args.held_out.is_none() {
         let walk = WalkArgs {
             keep_decided: 1.0,
             non_quiet: 0.0,
@@ -58,7 +58,7 @@ pub fn held_out(args: &TrainArgs) -> Result<Vec<PackedPosition>> {
             distinct: false,
             ..args.walk.clone()
         };
-        return Labeller::open(teacher, &walk, Split::HeldOut)?
+        return Labeller::open(&args.teacher, &walk, Split::HeldOut)?
             .positions(most, &mut SmallRng::seed_from_u64(0));
     }
     let mut data = Dataset::open(args.held_out.as_slice(), 0)?;
