@@ -6,14 +6,14 @@
 //! The end of a short loop is mostly mispredicted, which costs more than its work. So there are few loops
 //! here, and flat ones.
 
-use super::features::{ATTACKERS, Feature, Perspective};
+use super::features::{Feature, Perspective};
 use super::placement::Placement;
 use super::shape::Shape;
-use super::threats::{Threats, threats};
+use super::threats::{Threat, Threats, threats};
 use crate::chess::{Bitboard, Color, Role, Square};
 
-/// The longest list. Each of the 30 men beside the kings has 10 attackers at most, and half of 17 pairs.
-const MAX_ACTIVE: usize = 32 + 30 * ATTACKERS + 30 * 17 / 2;
+/// The longest list. Each of the 30 men beside the kings has half of 17 pairs at most.
+const MAX_ACTIVE: usize = 32 + 32 * Threat::COUNT + 30 * 17 / 2;
 
 /// A board in the form that shows at a glance which of its features another has too.
 #[derive(Clone, Copy)]
@@ -112,28 +112,28 @@ impl Difference {
         }
     }
 
-    /// A threat differs if the attack on its square does, or the man there.
+    /// A threat differs if it is on a square in one board alone, or if the man there differs.
     #[inline(always)]
     fn find_threats(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
-        // By board, then attacker, with room to spare so that the numbers split cheaply.
+        // By board, then threat, with room to spare so that the numbers split cheaply.
         let mut targets = [Bitboard::EMPTY; 2 * 16];
         let (mut unfinished, mut count) = (0u32, 0);
         for (first, own, other) in [(0, from, to), (16, to, from)] {
-            for attacker in 0..ATTACKERS {
-                let set = own.threats[attacker] & (!other.threats[attacker] | changed);
-                targets[first + attacker] = set;
-                unfinished |= u32::from(set.any()) << (first + attacker);
+            for threat in 0..Threat::COUNT {
+                let set = own.threats[threat] & (!other.threats[threat] | changed);
+                targets[first + threat] = set;
+                unfinished |= u32::from(set.any()) << (first + threat);
                 count += set.len();
             }
         }
         for _ in 0..count {
             let set = unfinished.trailing_zeros() as usize % 32;
-            let (which, attacker) = (set / 16, set % 16);
+            let (which, threat) = (set / 16, set % 16);
             let target @ (piece, _) = snapshots[which].board.man(targets[set].first());
             targets[set].0 &= targets[set].0 - 1;
             unfinished ^= u32::from(targets[set].is_empty()) << set;
             let side = piece.color().index();
-            self.push_if(true, which, side, to.perspectives[side].threat_feature(attacker, target));
+            self.push_if(true, which, side, to.perspectives[side].threat_feature(threat, target));
         }
     }
 
@@ -159,7 +159,7 @@ impl Difference {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::{Piece, Position, Variant};
+    use crate::chess::{Position, Variant};
     use crate::eval::features::{PIECE_FEATURES, THREAT_FEATURES};
 
     /// The threats and pawn pairs, counted from the first threat.
@@ -175,18 +175,23 @@ mod tests {
 
     #[test]
     fn a_side_sees_the_threats_on_its_own_men_and_each_once() {
-        // Both rooks hit the knight, which hides each from the other. The bishop also sees its king.
-        let fen = "3k4/2b5/8/R2n3R/8/2P5/8/K7 w - -";
+        // Both rooks hit the knight.
+        let fen = "1k6/pp6/8/R2n3R/8/2P5/8/K7 w - -";
         let threat =
-            |attacker: Piece, target: Role, square| (attacker.index() * 5 + target.index()) * 64 + square;
+            |threat: Threat, target: Role, square| (threat as usize * 6 + target.index()) * 64 + square;
         assert_eq!(
-            relations(fen, Color::White),
-            [threat(Piece::BlackKnight, Role::Pawn, 18), threat(Piece::BlackBishop, Role::Rook, 32)]
+            relations(fen, Color::White)[..2],
+            [threat(Threat::Knight, Role::Pawn, 18), threat(Threat::Hanging, Role::Pawn, 18)]
         );
         // Black sees itself as White.
         assert_eq!(
-            relations(fen, Color::Black),
-            [threat(Piece::WhiteKnight, Role::Bishop, 10), threat(Piece::BlackRook, Role::Knight, 27)]
+            relations(fen, Color::Black)[..4],
+            [
+                threat(Threat::Rook, Role::Pawn, 8),
+                threat(Threat::Rook, Role::Knight, 27),
+                threat(Threat::Rook, Role::King, 1),
+                threat(Threat::Hanging, Role::Knight, 27)
+            ]
         );
     }
 

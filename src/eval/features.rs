@@ -4,14 +4,15 @@
 //! | Features | One is active for | How many |
 //! |---|---|---|
 //! | Pieces | each man on its square, in the own king's bucket | 16 × 12 × 64 |
-//! | Threats | each kind of piece that attacks or defends an own man, with that man and his square | 10 × 5 × 64 |
+//! | Threats | each [`Threat`] on an own man, with that man and his square | 9 × 6 × 64 |
 //! | Pawn pairs | each two pawns on the same or neighbouring files | 1,488 |
 //!
 //! A network can learn who attacks whom from the pieces alone, but that takes much of its width. Told
-//! outright, a narrower one does better. The price is that a move changes about eight features instead of two.
+//! outright, a narrower one does better. The price is that a move changes about six features instead of two.
 //!
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
+use super::threats::Threat;
 use crate::chess::{Color, Piece, Square};
 
 /// The number of a feature, and so of its row.
@@ -25,11 +26,9 @@ pub const KING_BUCKETS: usize = 16;
 /// The piece features of one king bucket.
 pub const PIECE_SQUARES: usize = 12 * 64;
 pub const PIECE_FEATURES: usize = KING_BUCKETS * PIECE_SQUARES;
-/// The pieces that threaten: all but the kings.
-pub const ATTACKERS: usize = 10;
 /// The attacker's square is left out, since it would take nine times the rows. So are the threats on the other
 /// side's men: its accumulator has those, and having them in both doubles the work for no gain.
-pub const THREAT_FEATURES: usize = ATTACKERS * 5 * 64;
+pub const THREAT_FEATURES: usize = Threat::COUNT * 6 * 64;
 /// A file holds 12 kinds of pawn, by rank and colour: 8 × 66 pairs within a file, 7 × 144 across. Of those,
 /// 48 would put two pawns on one square.
 pub const PAWN_PAIR_FEATURES: usize = 8 * 66 + 7 * 144 - 48;
@@ -93,10 +92,10 @@ impl Perspective {
         (self.king_bucket() * PIECE_SQUARES + self.piece(piece) * 64 + self.square(square)) as Feature
     }
 
-    /// The attacker is the index of a piece, and the target one of this side's men.
+    /// The threat is the index of a [`Threat`], and the target one of this side's men.
     #[inline(always)]
-    pub(super) fn threat_feature(self, attacker: usize, (target, square): Man) -> Feature {
-        let kind = (attacker ^ self.color.index()) * 5 + target.index() / 2;
+    pub(super) fn threat_feature(self, threat: usize, (target, square): Man) -> Feature {
+        let kind = threat * 6 + target.index() / 2;
         (PIECE_FEATURES + kind * 64 + self.square(square)) as Feature
     }
 

@@ -5,7 +5,7 @@
 //! | Piece rows | for each piece and square: the mean over the king buckets, then each one's difference from it | in the features' order |
 //! | Other rows | in the features' order | none |
 //! | Bias | 16-bit | the same |
-//! | For each output bucket | each bank's bytes, then the [`LayerStack`] | the same in another order, for one bank |
+//! | For each output bucket | the first layer's bytes, then the [`LayerStack`] | the same |
 //!
 //! Format 2 is not compressed, since inflating it would take longer than all the rest of start-up. But its
 //! differences are small numbers, so the gzip that packs a crate or a release makes it a sixth smaller.
@@ -18,7 +18,8 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 use super::Network;
 use super::features::{KING_BUCKETS, PIECE_FEATURES, PIECE_SQUARES};
-use super::layer_stack::{Bank, LayerStack, OUTPUT_BUCKETS, SECOND_OUTPUTS};
+use super::kernels::FIRST_OUTPUTS;
+use super::layer_stack::{LayerStack, OUTPUT_BUCKETS, SECOND_OUTPUTS};
 use super::shape::{Shape, ShapeError};
 
 const _: () = assert!(cfg!(target_endian = "little"), "the weights are copied as they are");
@@ -29,7 +30,8 @@ static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
 const SIGNATURE: [u8; 8] = *b"VezirNet";
 const VERSION: u32 = 2;
 /// The counts that every network must have.
-const FIXED: [u32; 3] = [KING_BUCKETS as u32, OUTPUT_BUCKETS as u32, SECOND_OUTPUTS as u32];
+const FIXED: [u32; 4] =
+    [KING_BUCKETS as u32, OUTPUT_BUCKETS as u32, FIRST_OUTPUTS as u32, SECOND_OUTPUTS as u32];
 
 /// The first 64 bytes of either format.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,7 +46,7 @@ struct FileHeader {
     second_outputs: u32,
     /// CRC-32. Format 1's covers the weights. Format 2's covers the header too, with a zero here.
     checksum: u32,
-    /// 1 for threats, 2 for pawn pairs, 4 for material.
+    /// 1 for threats, 2 for pawn pairs.
     parts: u32,
     /// Zeros, up to a cache line.
     reserved: [u32; 6],
@@ -63,13 +65,13 @@ pub enum NetworkError {
     /// The file is in a later format than this build knows.
     #[error("it has format version {0}, and this build reads versions 1 to {VERSION}")]
     Version(u32),
-    /// Its numbers of king buckets, of output buckets and of the second layer's outputs are not the engine's.
-    #[error("its king buckets, output buckets and second layer number {0:?}, and this build needs {FIXED:?}")]
-    Architecture([u32; 3]),
-    /// The header names features or layers that its format does not have.
+    /// Its numbers of king buckets, of output buckets and of the dense layers' outputs are not the engine's.
+    #[error("its king buckets, output buckets and dense layers number {0:?}, and this build needs {FIXED:?}")]
+    Architecture([u32; 4]),
+    /// The header names features that its format does not have.
     #[error("it has parts that its format does not know")]
     Parts,
-    /// A layer has a size that the engine cannot run.
+    /// The accumulators have a width that the engine cannot run.
     #[error(transparent)]
     Shape(#[from] ShapeError),
     /// The file is cut short, or goes on past its weights.
@@ -82,35 +84,32 @@ pub enum NetworkError {
 
 impl FileHeader {
     fn new(shape: Shape) -> Self {
-        let [king_buckets, output_buckets, second_outputs] = FIXED;
+        let [king_buckets, output_buckets, first_outputs, second_outputs] = FIXED;
         Self {
             signature: SIGNATURE,
             version: VERSION,
             king_buckets,
             width: shape.width as u32,
             output_buckets,
-            first_outputs: shape.first_outputs as u32,
+            first_outputs,
             second_outputs,
-            parts: u32::from(shape.threats)
-                | u32::from(shape.pawn_pairs) << 1
-                | u32::from(shape.material) << 2,
+            parts: u32::from(shape.threats) | u32::from(shape.pawn_pairs) << 1,
             ..Self::zeroed()
         }
     }
 
     /// The checks go from the most basic, so that the message names the real cause.
     fn shape(&self) -> Result<Shape, NetworkError> {
-        let [threats, pawn_pairs, material] = [1, 2, 4].map(|bit| self.parts & bit != 0);
-        let (width, first_outputs) = (self.width as usize, self.first_outputs as usize);
-        let shape = Shape { width, first_outputs, threats, pawn_pairs, material };
-        let fixed = [self.king_buckets, self.output_buckets, self.second_outputs];
+        let width = self.width as usize;
+        let shape = Shape { width, threats: self.parts & 1 != 0, pawn_pairs: self.parts & 2 != 0 };
+        let fixed = [self.king_buckets, self.output_buckets, self.first_outputs, self.second_outputs];
         if self.signature != SIGNATURE {
             Err(NetworkError::Signature)
         } else if !(1..=VERSION).contains(&self.version) {
             Err(NetworkError::Version(self.version))
         } else if fixed != FIXED {
             Err(NetworkError::Architecture(fixed))
-        } else if self.parts > 7 || (self.version == 1 && shape != Shape::plain(width)) {
+        } else if self.parts > 3 || (self.version == 1 && shape != Shape::plain(width)) {
             Err(NetworkError::Parts)
         } else {
             Ok(shape.validate()?)
@@ -129,12 +128,9 @@ impl FileHeader {
 
 /// The length of a file after its header.
 fn weight_bytes(version: u32, shape: Shape) -> usize {
-    let (means, floats) = match version {
-        1 => (0, size_of::<Bank>() + 2 * size_of::<[f32; SECOND_OUTPUTS]>()),
-        _ => (PIECE_SQUARES, size_of::<LayerStack>()),
-    };
+    let means = if version == 1 { 0 } else { PIECE_SQUARES };
     let rows = means + shape.features() + size_of::<i16>();
-    rows * shape.width + OUTPUT_BUCKETS * (shape.first_outputs * shape.width + floats)
+    rows * shape.width + OUTPUT_BUCKETS * (FIRST_OUTPUTS * shape.width + size_of::<LayerStack>())
 }
 
 /// The weights that are still to be read. Their length has been checked.
@@ -176,29 +172,21 @@ impl Network {
         } else if header.checksum != header.checksum_with(weights) {
             return Err(NetworkError::Checksum);
         }
-        let mut network = Self::zeroed(shape)?;
+        let (mut network, mut unread) = (Self::zeroed(shape)?, Unread(weights));
         match header.version {
-            1 => network.read_format_1(Unread(weights)),
-            _ => network.read_format_2(Unread(weights)),
+            1 => (0..PIECE_FEATURES).for_each(|feature| unread.fill(network.row_mut(feature))),
+            _ => network.read_means_and_differences(&mut unread),
+        }
+        (PIECE_FEATURES..shape.features()).for_each(|feature| unread.fill(network.row_mut(feature)));
+        unread.fill(network.bias_mut());
+        for bucket in 0..OUTPUT_BUCKETS {
+            unread.fill(network.first_weights_mut(bucket));
+            unread.fill(&mut network.stacks[bucket..=bucket]);
         }
         Ok(network)
     }
 
-    fn read_format_1(&mut self, mut unread: Unread) {
-        (0..PIECE_FEATURES).for_each(|feature| unread.fill(self.row_mut(feature)));
-        unread.fill(self.bias_mut());
-        for bucket in 0..OUTPUT_BUCKETS {
-            unread.fill(self.first_weights_mut(bucket, 0));
-            let LayerStack { banks: [bank, _], second_bias, output, .. } = &mut self.stacks[bucket];
-            for floats in
-                [&mut bank.bias, bank.second.as_flattened_mut(), second_bias, output, &mut bank.skip]
-            {
-                unread.fill(floats);
-            }
-        }
-    }
-
-    fn read_format_2(&mut self, mut unread: Unread) {
+    fn read_means_and_differences(&mut self, unread: &mut Unread) {
         let shape = self.shape();
         for piece_square in 0..PIECE_SQUARES {
             let means = unread.take(shape.width);
@@ -208,12 +196,6 @@ impl Network {
                     *weight = mean.wrapping_add(difference).cast_signed();
                 }
             }
-        }
-        (PIECE_FEATURES..shape.features()).for_each(|feature| unread.fill(self.row_mut(feature)));
-        unread.fill(self.bias_mut());
-        for bucket in 0..OUTPUT_BUCKETS {
-            (0..shape.banks()).for_each(|bank| unread.fill(self.first_weights_mut(bucket, bank)));
-            unread.fill(&mut self.stacks[bucket..=bucket]);
         }
     }
 
@@ -236,8 +218,7 @@ impl Network {
             .for_each(|feature| weights.extend(cast_slice::<_, u8>(self.row(feature))));
         weights.extend(cast_slice::<_, u8>(self.bias()));
         for (bucket, stack) in self.stacks.iter().enumerate() {
-            (0..shape.banks())
-                .for_each(|bank| weights.extend(cast_slice::<_, u8>(self.first_weights(bucket, bank))));
+            weights.extend(cast_slice::<_, u8>(self.first_weights(bucket)));
             weights.extend(bytes_of(stack));
         }
         seal(shape, &weights)
@@ -283,15 +264,13 @@ mod tests {
         let mut first = [0; 256 * 16];
         (first[31 * 64 + 3], first[63 * 64 + 3]) = (1, 2);
         // Its skip connection undoes the scale.
-        let (mut old, mut new) =
-            ([0f32; 16 + 32 * 32 + 32 + 32 + 16], [0f32; 2 * (16 + 32 * 32 + 16) + 32 + 32 + 16]);
-        (old[16 + 32 * 32 + 32 + 32], new[16 + 32 * 32]) = (8192.0, 8192.0);
+        let mut floats = [0f32; 16 + 32 * 32 + 32 + 32 + 16];
+        floats[16 + 32 * 32 + 32 + 32] = 8192.0;
         let mean_and_differences = [&row[..], &[0; 16 * 256]].concat();
 
-        for (version, rows, floats) in
-            [(1, row.repeat(16 * 768), &old[..]), (2, mean_and_differences.repeat(768), &new)]
-        {
-            let weights = [&rows, bytes_of(&bias), &[&first, cast_slice(floats)].concat().repeat(8)].concat();
+        for (version, rows) in [(1, row.repeat(16 * 768)), (2, mean_and_differences.repeat(768))] {
+            let weights =
+                [&rows, bytes_of(&bias), &[&first, cast_slice(&floats)].concat().repeat(8)].concat();
             let file = |checksum| {
                 let header = [version, 16, 256, 8, 16, 32, checksum, 0, 0, 0, 0, 0, 0, 0];
                 [b"VezirNet", header.map(u32::to_le_bytes).as_flattened(), &weights].concat()
@@ -326,17 +305,17 @@ mod tests {
         assert!(matches!(refusal(&|file| file.truncate(10)), NetworkError::Signature));
         assert!(matches!(refusal(&|file| file[8] = 9), NetworkError::Version(9)));
         assert!(matches!(refusal(&|file| file[8] = 1), NetworkError::Parts));
-        assert!(matches!(refusal(&|file| file[12] = 8), NetworkError::Architecture([8, 8, 32])));
+        assert!(matches!(refusal(&|file| file[12] = 8), NetworkError::Architecture([8, 8, 16, 32])));
         for width in [0u32, 500, 1024 + 128, u32::MAX] {
             let refusal = refusal(&|file| file[16..20].copy_from_slice(&width.to_le_bytes()));
             assert!(matches!(refusal, NetworkError::Shape(ShapeError::Width(_))), "{width}");
         }
-        assert!(matches!(refusal(&|file| file[24] = 48), NetworkError::Shape(ShapeError::FirstOutputs(48))));
-        assert!(matches!(refusal(&|file| file[36] = 15), NetworkError::Parts));
+        assert!(matches!(refusal(&|file| file[24] = 48), NetworkError::Architecture([16, 8, 48, 32])));
+        assert!(matches!(refusal(&|file| file[36] = 7), NetworkError::Parts));
         assert!(matches!(refusal(&|file| file.push(0)), NetworkError::Length));
         assert!(matches!(refusal(&|file| file.truncate(5000)), NetworkError::Length));
         assert!(matches!(refusal(&|file| file[5000] ^= 1), NetworkError::Checksum));
-        // Losing the material term changes no length.
-        assert!(matches!(refusal(&|file| file[36] = 3), NetworkError::Checksum));
+        // The checksum covers the header too.
+        assert!(matches!(refusal(&|file| file[40] = 1), NetworkError::Checksum));
     }
 }

@@ -10,9 +10,7 @@ pub fn fuzz(bytes: &[u8]) {
     // No network is as short as a fuzzer's input.
     assert!(Network::from_bytes(bytes).is_err());
     let Some(&choice) = bytes.last() else { return };
-    let [threats, pawn_pairs, material, wide] = [1, 2, 4, 8].map(|bit| choice & bit != 0);
-    let shape =
-        Shape { width: 128, first_outputs: if wide { 32 } else { 16 }, threats, pawn_pairs, material };
+    let shape = Shape { width: 128, threats: choice & 1 != 0, pawn_pairs: choice & 2 != 0 };
     let (network, mut file) = Network::patterned(shape, bytes);
 
     let whole = file.clone();

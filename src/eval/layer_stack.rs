@@ -6,21 +6,17 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::kernels::{ACTIVATION_BITS, BANK_OUTPUTS, Kernels};
+use super::kernels::{ACTIVATION_BITS, FIRST_OUTPUTS, Kernels};
 use super::{Network, Score};
-use crate::chess::{Position, Role};
+use crate::chess::Position;
 
 /// One for every four men.
 pub const OUTPUT_BUCKETS: usize = 8;
-/// The first dense layer has one [`Bank`] of outputs, or two.
-pub const MAX_BANKS: usize = 2;
 pub const SECOND_OUTPUTS: usize = 32;
 /// The first dense layer's weights are bytes that count in 64ths.
 pub const FIRST_WEIGHT_ONE: f32 = 64.0;
 /// What 1 in that layer's integer sums stands for.
 pub const FIRST_SUM_UNIT: f32 = 1.0 / (FIRST_WEIGHT_ONE * (1 << ACTIVATION_BITS) as f32);
-/// The kinds of man that can be won or lost.
-pub const MATERIAL_ROLES: [Role; 5] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
 
 /// The output bucket for a board with this many men, kings included.
 #[inline(always)]
@@ -32,30 +28,19 @@ pub fn output_bucket(men: usize) -> usize {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct LayerStack {
-    pub banks: [Bank; MAX_BANKS],
+    pub first_bias: [f32; FIRST_OUTPUTS],
+    /// To the second layer: from each first output clipped (CReLU), then from each squared and clipped.
+    pub second: [[f32; SECOND_OUTPUTS]; 2 * FIRST_OUTPUTS],
     pub second_bias: [f32; SECOND_OUTPUTS],
     /// From the second layer to the score.
     pub output: [f32; SECOND_OUTPUTS],
-    /// The worth of each of [`MATERIAL_ROLES`], then zeros. The clipped layers cannot count far; this can.
-    pub material: [f32; 16],
-}
-
-/// What belongs to 16 outputs of the first layer, which is as many as a kernel makes at once.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Bank {
-    pub bias: [f32; BANK_OUTPUTS],
-    /// To the second layer: from each output clipped (CReLU), then from each squared and clipped.
-    pub second: [[f32; SECOND_OUTPUTS]; 2 * BANK_OUTPUTS],
-    /// The skip connection: from each output, unclipped, straight to the score.
-    pub skip: [f32; BANK_OUTPUTS],
+    /// The skip connection: from each first output, unclipped, straight to the score.
+    pub skip: [f32; FIRST_OUTPUTS],
 }
 
 impl Network {
     /// The forward pass after the accumulators, of which the side to move's comes first. `products` is
     /// room to work in.
-    ///
-    /// The floating-point steps have a fixed order and are never fused, so every CPU rounds alike.
     #[inline(always)]
     pub(super) fn score(
         &self,
@@ -68,56 +53,25 @@ impl Network {
         let (ours, theirs) = products[..shape.width].split_at_mut(shape.width / 2);
         cpu.multiply_pairs(accumulators[0], ours);
         cpu.multiply_pairs(accumulators[1], theirs);
-
-        let stack = &self.stacks[bucket];
-        // The score is summed in 16 lanes, and those by halves: an order that vectors and plain code share.
-        let (mut second, mut terms) = (stack.second_bias, [0.0; BANK_OUTPUTS]);
-        for (index, bank) in stack.banks[..shape.banks()].iter().enumerate() {
-            let sums = cpu.first_layer(&products[..shape.width], self.first_weights(bucket, index));
-            bank.feed(sums, &mut second, &mut terms);
-        }
-        for (i, term) in terms.iter_mut().enumerate() {
-            let j = BANK_OUTPUTS + i;
-            *term += clip(second[i]) * stack.output[i] + clip(second[j]) * stack.output[j];
-        }
-        let eight: [f32; 8] = add_halves(&terms);
-        let four: [f32; 4] = add_halves(&eight);
-        let mut score = (four[0] + four[2]) + (four[1] + four[3]);
-        if shape.material {
-            score += stack.count_material(position);
-        }
-        Score::estimate(score as i32)
+        let sums = cpu.first_layer(&products[..shape.width], self.first_weights(bucket));
+        Score::estimate(self.stacks[bucket].finish(sums) as i32)
     }
 }
 
 impl LayerStack {
-    /// The side to move's lead in men, each at its worth in this phase of the game.
+    /// From the first layer's integer `sums` to the score.
+    ///
+    /// The steps have a fixed order and are never fused, so every CPU rounds alike.
     #[inline(always)]
-    fn count_material(&self, position: &Position) -> f32 {
-        let mut sum = 0.0;
-        for (role, worth) in MATERIAL_ROLES.into_iter().zip(self.material) {
-            let count = |color| position.pieces(color, role).len() as i32;
-            sum += (count(position.side()) - count(!position.side())) as f32 * worth;
-        }
-        sum
-    }
-}
-
-impl Bank {
-    /// Passes the first layer's `sums` on to the `second` layer, and to the `terms` of the score.
-    #[inline(always)]
-    fn feed(
-        &self,
-        sums: [i32; BANK_OUTPUTS],
-        second: &mut [f32; SECOND_OUTPUTS],
-        terms: &mut [f32; BANK_OUTPUTS],
-    ) {
-        let mut activated = [[0.0; BANK_OUTPUTS]; 2];
-        for i in 0..BANK_OUTPUTS {
-            let output = sums[i] as f32 * FIRST_SUM_UNIT + self.bias[i];
+    fn finish(&self, sums: [i32; FIRST_OUTPUTS]) -> f32 {
+        // The score is summed in 16 lanes, and those by halves: an order that vectors and plain code share.
+        let (mut second, mut terms) = (self.second_bias, [0.0; FIRST_OUTPUTS]);
+        let mut activated = [[0.0; FIRST_OUTPUTS]; 2];
+        for i in 0..FIRST_OUTPUTS {
+            let output = sums[i] as f32 * FIRST_SUM_UNIT + self.first_bias[i];
             // The square is taken before clipping, so it also tells how far below zero an output is.
             (activated[0][i], activated[1][i]) = (clip(output), clip(output * output));
-            terms[i] += output * self.skip[i];
+            terms[i] = output * self.skip[i];
         }
         // Seeing through this, the compiler would unroll the layer and run out of registers.
         let inputs = std::hint::black_box(activated.as_flattened());
@@ -127,6 +81,13 @@ impl Bank {
                 second[i] += (x[0] * w[0][i] + x[1] * w[1][i]) + (x[2] * w[2][i] + x[3] * w[3][i]);
             }
         }
+        for (i, term) in terms.iter_mut().enumerate() {
+            let j = FIRST_OUTPUTS + i;
+            *term += clip(second[i]) * self.output[i] + clip(second[j]) * self.output[j];
+        }
+        let eight: [f32; 8] = add_halves(&terms);
+        let four: [f32; 4] = add_halves(&eight);
+        (four[0] + four[2]) + (four[1] + four[3])
     }
 }
 

@@ -6,7 +6,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`threats`], [`difference`] |
+//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`control`], [`threats`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
 //! | Pairwise multiplication turns the two accumulators into bytes | [`kernels`] |
 //! | The small dense layers of one output bucket turn those into a score | [`layer_stack`] |
@@ -14,6 +14,7 @@
 //! [`network`] holds the weights, and [`mod@file`] reads and writes them.
 
 mod accumulator;
+mod control;
 mod difference;
 pub(crate) mod endgame;
 mod features;

@@ -4,7 +4,6 @@
 //! as many as it would floats, and the cache holds four times the rows.
 
 use std::io;
-use std::ops::Range;
 
 use super::difference::Difference;
 use super::features::Feature;
@@ -26,7 +25,7 @@ pub struct Network {
     rows: Pages<WeightTile>,
     /// The accumulator of an empty board.
     bias: Vec<i16>,
-    /// The first dense layer, by output bucket, bank, and group of four products.
+    /// The first dense layer, by output bucket and group of four products.
     first: Pages<GroupWeights>,
     /// The rest of the dense layers, by output bucket.
     pub stacks: Box<[LayerStack; OUTPUT_BUCKETS]>,
@@ -39,7 +38,7 @@ impl Network {
             shape,
             rows: Pages::zeroed(shape.features() * shape.tiles())?,
             bias: vec![0; shape.width],
-            first: Pages::zeroed(OUTPUT_BUCKETS * shape.banks() * shape.width / 4)?,
+            first: Pages::zeroed(OUTPUT_BUCKETS * shape.width / 4)?,
             stacks: bytemuck::zeroed_box(),
         })
     }
@@ -71,22 +70,14 @@ impl Network {
         &mut self.bias
     }
 
-    /// The bytes that make one bank's outputs.
+    /// The bytes of one output bucket's first dense layer.
     #[inline(always)]
-    pub fn first_weights(&self, bucket: usize, bank: usize) -> &[GroupWeights] {
-        &self.first[self.first_range(bucket, bank)]
+    pub fn first_weights(&self, bucket: usize) -> &[GroupWeights] {
+        &self.first[bucket * self.shape.width / 4..][..self.shape.width / 4]
     }
 
-    pub fn first_weights_mut(&mut self, bucket: usize, bank: usize) -> &mut [GroupWeights] {
-        let range = self.first_range(bucket, bank);
-        &mut self.first[range]
-    }
-
-    #[inline(always)]
-    fn first_range(&self, bucket: usize, bank: usize) -> Range<usize> {
-        let groups = self.shape.width / 4;
-        let start = (bucket * self.shape.banks() + bank) * groups;
-        start..start + groups
+    pub fn first_weights_mut(&mut self, bucket: usize) -> &mut [GroupWeights] {
+        &mut self.first[bucket * self.shape.width / 4..][..self.shape.width / 4]
     }
 
     /// One side's accumulator by its definition: the bias, plus the row of every active feature. The search

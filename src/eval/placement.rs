@@ -44,8 +44,13 @@ impl Placement {
     }
 
     #[inline(always)]
+    pub fn color(&self, color: Color) -> Bitboard {
+        self.by_color[color.index()]
+    }
+
+    #[inline(always)]
     pub fn pieces(&self, piece: Piece) -> Bitboard {
-        self.role(piece.role()) & self.by_color[piece.color().index()]
+        self.role(piece.role()) & self.color(piece.color())
     }
 
     #[inline(always)]

@@ -1,8 +1,7 @@
 //! What may differ from one network to another. Each file states its own shape.
 
 use super::features::{PAWN_PAIR_FEATURES, PIECE_FEATURES, THREAT_FEATURES};
-use super::kernels::{BANK_OUTPUTS, MAX_PRODUCTS};
-use super::layer_stack::MAX_BANKS;
+use super::kernels::MAX_PRODUCTS;
 
 /// Accumulators are worked on this many columns at a time, which is what AVX2's registers hold.
 pub const TILE_COLUMNS: usize = 128;
@@ -13,14 +12,10 @@ pub const TILE_COLUMNS: usize = 128;
 pub struct Shape {
     /// The columns of one accumulator.
     pub width: usize,
-    /// The outputs of the first dense layer.
-    pub first_outputs: usize,
-    /// Whether there are features for attacks and defences.
+    /// Whether there are features for what threatens each man.
     pub threats: bool,
     /// Whether there are features for neighbouring pawns.
     pub pawn_pairs: bool,
-    /// Whether the count of the material goes straight into the score.
-    pub material: bool,
 }
 
 /// Why the engine cannot run a network of some shape.
@@ -30,32 +25,21 @@ pub enum ShapeError {
     /// The accumulators have this many columns.
     #[error("the width is {0}, and must be a multiple of {TILE_COLUMNS} up to {MAX_PRODUCTS}")]
     Width(usize),
-    /// The first dense layer has this many outputs.
-    #[error("the first dense layer has {0} outputs, and must have 16 or 32")]
-    FirstOutputs(usize),
 }
 
 impl Shape {
     /// With everything that a network may have.
-    pub const LARGEST: Self = Self {
-        width: MAX_PRODUCTS,
-        first_outputs: MAX_BANKS * BANK_OUTPUTS,
-        threats: true,
-        pawn_pairs: true,
-        material: true,
-    };
+    pub const LARGEST: Self = Self { width: MAX_PRODUCTS, threats: true, pawn_pairs: true };
 
     /// Piece features alone, as in every network of format 1.
     pub const fn plain(width: usize) -> Self {
-        Self { width, first_outputs: BANK_OUTPUTS, threats: false, pawn_pairs: false, material: false }
+        Self { width, threats: false, pawn_pairs: false }
     }
 
     /// The shape itself, if the engine can run it.
     pub fn validate(self) -> Result<Self, ShapeError> {
         if !(1..=MAX_PRODUCTS).contains(&self.width) || !self.width.is_multiple_of(TILE_COLUMNS) {
             Err(ShapeError::Width(self.width))
-        } else if ![BANK_OUTPUTS, MAX_BANKS * BANK_OUTPUTS].contains(&self.first_outputs) {
-            Err(ShapeError::FirstOutputs(self.first_outputs))
         } else {
             Ok(self)
         }
@@ -74,10 +58,5 @@ impl Shape {
     #[inline(always)]
     pub const fn tiles(self) -> usize {
         self.width / TILE_COLUMNS
-    }
-
-    #[inline(always)]
-    pub const fn banks(self) -> usize {
-        self.first_outputs / BANK_OUTPUTS
     }
 }

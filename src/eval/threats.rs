@@ -1,113 +1,161 @@
-//! Finds which men each kind of piece attacks or defends.
+//! What threatens each man, or guards him.
 //!
-//! It works on all men of a kind at once, with no loop over them and so no branch to mispredict. That is
-//! quick enough to do afresh for every position, and far simpler than following a move's effects.
+//! These facts take logic over many squares, which a network learns only at the price of much of its width.
+//! But each one that a move changes costs a row, so they are few, and chosen to change seldom.
 
-use super::features::ATTACKERS;
+use super::control::{Control, leap};
 use super::placement::Placement;
 use crate::chess::{Bitboard, Color, Piece, Role, attacks};
 
-/// By the attacker's piece, the squares of its targets.
-pub type Threats = [Bitboard; ATTACKERS];
+/// What may be true of a man.
+#[derive(Clone, Copy, Debug)]
+pub enum Threat {
+    /// An enemy pawn attacks this piece. Attacks on pawns are left to the pawn pairs.
+    Pawn,
+    /// An enemy knight attacks him, and he is no lesser man with a pawn to defend him. The search evaluates no
+    /// position in check, so of a king it says that a knight has a safe check. The next three are alike.
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    /// He is attacked, and not defended.
+    Hanging,
+    /// A knight has a safe move that attacks him and another, of whom one is the king or a queen.
+    Fork,
+    /// A pawn defends this piece. Other defenders change too often to be worth their rows.
+    PawnDefence,
+    /// This is a passed pawn in the enemy's half, with a safe step forward.
+    FreePasser,
+}
 
-/// Four sets of men that move alike, and so share the lanes of a vector.
-type Four = [u64; 4];
+impl Threat {
+    pub const COUNT: usize = Self::FreePasser as usize + 1;
+}
 
-const NOT_A: u64 = !Bitboard::file(0).0;
-const NOT_H: u64 = !Bitboard::file(7).0;
+/// For each [`Threat`], the men of either side of whom it is true.
+pub type Threats = [Bitboard; Threat::COUNT];
 
-/// A threat on a king is a check, and the search evaluates no position in check. Those of a pawn on a pawn
-/// are left to the pawn pairs.
 #[inline(always)]
 pub fn threats(board: &Placement) -> Threats {
-    use Piece::*;
-    let (men, empty) = (|piece| board.pieces(piece).0, !board.occupied().0);
-    let (mut diagonal, mut straight) = ([0; 4], [0; 4]);
-    let sliders = [men(WhiteBishop), men(BlackBishop), men(WhiteQueen), men(BlackQueen)];
-    slide::<9, NOT_A>(sliders, empty, &mut diagonal);
-    slide::<7, NOT_H>(sliders, empty, &mut diagonal);
-    slide::<-7, NOT_A>(sliders, empty, &mut diagonal);
-    slide::<-9, NOT_H>(sliders, empty, &mut diagonal);
-    let sliders = [men(WhiteRook), men(BlackRook), men(WhiteQueen), men(BlackQueen)];
-    slide::<8, { !0 }>(sliders, empty, &mut straight);
-    slide::<1, NOT_A>(sliders, empty, &mut straight);
-    slide::<-1, NOT_H>(sliders, empty, &mut straight);
-    slide::<-8, { !0 }>(sliders, empty, &mut straight);
-    // Seeing through this, the compiler would work in vectors of two.
-    let (diagonal, straight) = std::hint::black_box((diagonal, straight));
-
-    let targets = board.occupied() & !board.role(Role::King);
-    let by_pawns = |color| {
-        attacks::pawns(color, board.pieces(Piece::new(color, Role::Pawn))) & targets & !board.role(Role::Pawn)
-    };
-    [
-        by_pawns(Color::White),
-        by_pawns(Color::Black),
-        leap(board.pieces(WhiteKnight)) & targets,
-        leap(board.pieces(BlackKnight)) & targets,
-        Bitboard(diagonal[0]) & targets,
-        Bitboard(diagonal[1]) & targets,
-        Bitboard(straight[0]) & targets,
-        Bitboard(straight[1]) & targets,
-        Bitboard(diagonal[2] | straight[2]) & targets,
-        Bitboard(diagonal[3] | straight[3]) & targets,
-    ]
+    let [white, black] = Control::of(board);
+    let mut threats = [Bitboard::EMPTY; _];
+    Side { board, color: Color::White, ours: white, theirs: black }.mark(&mut threats);
+    Side { board, color: Color::Black, ours: black, theirs: white }.mark(&mut threats);
+    threats
 }
 
-/// Adds what `sliders` hit in the direction of `STEP`, by a
-/// [Kogge-Stone fill](https://www.chessprogramming.org/Kogge-Stone_Algorithm): they spread over empty
-/// squares by one step, then two, then four. A step that ends outside `ON_BOARD` has wrapped round an edge.
-#[inline(always)]
-fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Four, empty: u64, hit: &mut Four) {
-    let shift = |set: u64, steps: i32| if STEP > 0 { set << (steps * STEP) } else { set >> (steps * -STEP) };
-    let mut open = empty & ON_BOARD;
-    for steps in [1, 2, 4] {
-        for reached in &mut sliders {
-            *reached |= shift(*reached, steps) & open;
+/// The side whose men are looked at.
+struct Side<'a> {
+    board: &'a Placement,
+    color: Color,
+    ours: Control,
+    theirs: Control,
+}
+
+impl Side<'_> {
+    #[inline(always)]
+    fn men(&self, role: Role) -> Bitboard {
+        self.board.pieces(Piece::new(self.color, role))
+    }
+
+    #[inline(always)]
+    fn mark(&self, threats: &mut Threats) {
+        let Self { board, color, ours, theirs } = self;
+        let (pawns, king) = (self.men(Role::Pawn), self.men(Role::King));
+        let (men, guarded) = (board.color(*color) & !king, ours.by(Role::Pawn));
+        let minors = self.men(Role::Knight) | self.men(Role::Bishop);
+
+        // The king alone cannot hold a square that is attacked twice.
+        let safe = !board.color(!*color) & (!ours.by_any | !ours.without_king & theirs.twice);
+        let diagonal = attacks::bishop(king.first(), board.occupied());
+        let straight = attacks::rook(king.first(), board.occupied());
+        for (threat, role, lesser, checks) in [
+            (Threat::Knight, Role::Knight, pawns, attacks::knight(king.first())),
+            (Threat::Bishop, Role::Bishop, pawns, diagonal),
+            (Threat::Rook, Role::Rook, pawns | minors, straight),
+            (Threat::Queen, Role::Queen, !self.men(Role::Queen), diagonal | straight),
+        ] {
+            let can_check = (theirs.by(role) & checks & safe).any();
+            threats[threat as usize] |= theirs.by(role) & men & !(lesser & guarded);
+            threats[threat as usize] |= if can_check { king } else { Bitboard::EMPTY };
         }
-        open &= shift(open, steps);
+        threats[Threat::Pawn as usize] |= theirs.by(Role::Pawn) & men & !pawns;
+        threats[Threat::Hanging as usize] |= theirs.by_any & men & !ours.by_any;
+        threats[Threat::Fork as usize] |= self.forked(safe);
+        threats[Threat::PawnDefence as usize] |= guarded & men & !pawns;
+        threats[Threat::FreePasser as usize] |= self.free_passers();
     }
-    for (hit, reached) in hit.iter_mut().zip(sliders) {
-        *hit |= shift(reached, 1) & ON_BOARD;
-    }
-}
 
-/// The squares that any of these knights attacks: one file aside and two ranks on, or two and one.
-#[inline(always)]
-fn leap(knights: Bitboard) -> Bitboard {
-    let (west, east) = (knights.west(), knights.east());
-    let (one, two) = ((west | east).0, (west.west() | east.east()).0);
-    Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8)
+    /// Only those count that a knight would win: rooks, queens, and bishops with no defender.
+    #[inline(always)]
+    fn forked(&self, safe: Bitboard) -> Bitboard {
+        let (king, queens) = (self.men(Role::King), self.men(Role::Queen));
+        let others = self.men(Role::Rook) | self.men(Role::Bishop) & !self.ours.by_any;
+        let (at_king, at_queen) = (attacks::knight(king.first()), leap(queens));
+        let forks = at_king & at_queen | (at_king | at_queen) & leap(others);
+        leap(forks & safe & self.theirs.by(Role::Knight)) & (king | queens | others)
+    }
+
+    #[inline(always)]
+    fn free_passers(&self) -> Bitboard {
+        // In the enemy's half, a pawn that bars the way is two ranks ahead at most.
+        let enemies = self.board.pieces(Piece::new(!self.color, Role::Pawn));
+        let stop = (enemies | enemies.west() | enemies.east()).advance(!self.color);
+        let stopped = stop | stop.advance(!self.color);
+        let far = Bitboard(if self.color == Color::White { !0 << 32 } else { !0 >> 32 });
+        let safe = !self.board.occupied() & (!self.theirs.by_any | self.ours.by_any & !self.theirs.twice);
+        self.men(Role::Pawn) & far & !stopped & safe.advance(!self.color)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::rngs::StdRng;
-    use rand::{Rng, SeedableRng};
-
     use super::*;
-    use crate::chess::Square;
+    use crate::chess::{Position, Variant};
+
+    #[track_caller]
+    fn check(fen: &str, threat: Threat, expected: &str) {
+        let board = Placement::of(&Position::from_fen(fen, Variant::Standard).unwrap());
+        let found: Vec<_> = threats(&board)[threat as usize].into_iter().map(|it| it.to_string()).collect();
+        assert_eq!(found.join(" "), expected, "{threat:?} in {fen}");
+    }
 
     #[test]
-    fn whole_sets_threaten_what_their_men_do_one_by_one() {
-        let mut rng = StdRng::seed_from_u64(1);
-        for men in (0..2000).map(|round| 2 + round % 31) {
-            let mut board = Placement::EMPTY;
-            for square in rand::seq::index::sample(&mut rng, 64, men) {
-                board.put((Piece::ALL[rng.random_range(0..12)], Square::new(square as u8)));
-            }
-            for (attacker, found) in Piece::ALL.into_iter().zip(threats(&board)) {
-                let mut expected = Bitboard::EMPTY;
-                for from in board.pieces(attacker) {
-                    for target in attacks::of(attacker, from, board.occupied()) & board.occupied() {
-                        let roles = (attacker.role(), board.man(target).0.role());
-                        if !matches!(roles, (_, Role::King) | (Role::Pawn, Role::Pawn)) {
-                            expected |= target.bit();
-                        }
-                    }
-                }
-                assert_eq!(found, expected, "{attacker:?}");
-            }
-        }
+    fn an_attack_counts_unless_a_pawn_defends_a_lesser_man() {
+        let fen = "k7/p2r4/1p3p2/4P3/2rN1B2/4P3/6PP/4N1K1 w - -";
+        check(fen, Threat::Rook, "");
+        check(&fen.replace("4P3/6PP", "8/6PP"), Threat::Rook, "d4");
+        check(&fen.replace("2rN", "2rR"), Threat::Rook, "c4 d4 d7");
+        check(fen, Threat::Pawn, "");
+        check(&fen.replace("4P3/2r", "4N3/2r"), Threat::Pawn, "e5");
+        check(fen, Threat::PawnDefence, "d4 f4");
+        check(fen, Threat::Hanging, "f6");
+    }
+
+    #[test]
+    fn a_king_is_threatened_by_a_safe_check_alone() {
+        check("3r3k/6p1/7p/8/8/8/5PPP/6K1 w - -", Threat::Rook, "g1");
+        check("3r3k/6p1/7p/8/8/2N5/5PPP/6K1 w - -", Threat::Rook, "");
+        // Only the king defends h2, so it takes a second attacker.
+        check("7k/6p1/7p/8/7q/8/5PPP/5RK1 w - -", Threat::Queen, "f2 h2");
+        check("7k/6p1/3b3p/8/7q/8/5PPP/5RK1 w - -", Threat::Queen, "g1 f2 h2");
+    }
+
+    #[test]
+    fn a_fork_needs_a_safe_square_and_two_men_worth_winning() {
+        check("r3k3/8/8/3N4/8/8/8/7K b - -", Threat::Fork, "a8 e8");
+        check("r2bk3/8/8/3N4/8/8/8/7K b - -", Threat::Fork, "");
+        check("b3k3/8/8/1N6/8/8/8/K7 b - -", Threat::Fork, "a8 e8");
+        check("b3k3/8/r7/1N6/8/8/8/1K6 b - -", Threat::Fork, "a6 e8");
+        check("r3r2k/8/8/3N4/8/8/8/1K6 b - -", Threat::Fork, "");
+    }
+
+    #[test]
+    fn a_free_passer_is_far_on_and_has_nothing_in_its_way() {
+        check("7k/8/8/1P6/6p1/8/4P3/K7 w - -", Threat::FreePasser, "g4 b5");
+        check("7k/p7/8/1P6/6p1/8/7P/K7 w - -", Threat::FreePasser, "");
+        check("8/2k5/8/1P6/6p1/6N1/8/K7 w - -", Threat::FreePasser, "");
+        check("8/2k5/8/1P6/8/8/8/KR6 w - -", Threat::FreePasser, "");
+        check("8/2k5/8/KP6/8/8/8/8 w - -", Threat::FreePasser, "b5");
     }
 }

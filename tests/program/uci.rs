@@ -74,7 +74,7 @@ fn a_bad_option_is_reported_and_the_old_value_stays() {
 fn another_network_changes_the_evaluation_until_it_is_unset() {
     let mut network = vezir::network::Network::zeroed(vezir::network::Shape::plain(128)).unwrap();
     for stack in network.stacks.iter_mut() {
-        (stack.banks[0].bias[0], stack.banks[0].skip[0]) = (1.0, 900.0);
+        (stack.first_bias[0], stack.skip[0]) = (1.0, 900.0);
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my net.nnue");

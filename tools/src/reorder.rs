@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use vezir::chess::Color;
-use vezir::network::{BANK_OUTPUTS, Kernels, Network, OUTPUT_BUCKETS, Placement, Portable};
+use vezir::network::{FIRST_OUTPUTS, Kernels, Network, OUTPUT_BUCKETS, Placement, Portable};
 
 use crate::data::dataset::Dataset;
 use crate::files;
@@ -87,13 +87,11 @@ fn permute(network: &mut Network, order: &[usize]) {
     let sources: Vec<usize> = (0..shape.width).map(|i| order[i % half] + i / half * half).collect();
     (0..shape.features()).for_each(|feature| pick(network.row_mut(feature), &sources));
     pick(network.bias_mut(), &sources);
-    for (bucket, bank) in
-        (0..OUTPUT_BUCKETS).flat_map(|bucket| (0..shape.banks()).map(move |bank| (bucket, bank)))
-    {
-        let weights = network.first_weights_mut(bucket, bank);
+    for bucket in 0..OUTPUT_BUCKETS {
+        let weights = network.first_weights_mut(bucket);
         let before = weights.to_vec();
         for (to, &from) in sources.iter().enumerate() {
-            (0..BANK_OUTPUTS)
+            (0..FIRST_OUTPUTS)
                 .for_each(|output| weights[to / 4][output][to % 4] = before[from / 4][output][from % 4]);
         }
     }

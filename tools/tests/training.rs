@@ -294,12 +294,12 @@ fn a_teacher_trains_a_network_with_no_data_file() {
     let shop = Workshop::new();
     shop.write("teacher", &teacher());
     let flags = "--rate 0.02 --millions 0.06 --save-every 0.03 --buffer 0.01 --reuse 3 --non-quiet 0.5";
-    let run = format!("train --teacher teacher {flags} --width 128 --first-outputs 32 --material --out run");
+    let run = format!("train --teacher teacher {flags} --width 128 --threats --out run");
     shop.run(&format!("{run} --pause-at 0.008"));
     shop.run(&run);
     let losses = shop.losses("run");
     assert!(losses.len() == 3 && losses[2] < 0.8 * losses[0], "{losses:?}");
-    let shape = Shape { first_outputs: 32, material: true, ..Shape::plain(128) };
+    let shape = Shape { threats: true, ..Shape::plain(128) };
     assert_eq!(shop.network("run/network.nnue").shape(), shape);
 }
 

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{ACTIVATION_BITS, ACTIVATION_MAX, BANK_OUTPUTS, GroupWeights, Kernels, MAX_PRODUCTS};
+use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST_OUTPUTS, GroupWeights, Kernels, MAX_PRODUCTS};
 use crate::cpu::Avx2;
 
 impl Kernels for Avx2 {
@@ -15,7 +15,7 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe { first_layer(products, weights) }
     }
@@ -40,7 +40,7 @@ fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
     // A group's four products go into every lane, and meet the weights of eight outputs in each vector.
     let mut sums = [_mm256_setzero_si256(); 2];
     for_live_groups(products, weights, |inputs, weights| {

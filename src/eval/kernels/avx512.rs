@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::for_live_groups;
-use super::{ACTIVATION_BITS, ACTIVATION_MAX, BANK_OUTPUTS, GroupWeights, Kernels};
+use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST_OUTPUTS, GroupWeights, Kernels};
 use crate::cpu::Avx512;
 
 impl Kernels for Avx512 {
@@ -17,7 +17,7 @@ impl Kernels for Avx512 {
 
     /// Only this step gains from VNNI, so asking here spares compiling the whole search once more.
     #[inline(always)]
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         if is_x86_feature_detected!("avx512vnni") {
             // SAFETY: `self` proves that the CPU has AVX-512, and VNNI has just been found.
             unsafe { first_layer_vnni(products, weights) }
@@ -33,7 +33,7 @@ impl Avx512 {
         self,
         products: &[u8],
         weights: &[GroupWeights],
-    ) -> [i32; BANK_OUTPUTS] {
+    ) -> [i32; FIRST_OUTPUTS] {
         // SAFETY: `self` proves that the CPU has AVX-512.
         unsafe { first_layer(products, weights) }
     }
@@ -57,7 +57,7 @@ fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
 
 #[inline]
 #[target_feature(enable = "avx512bw")]
-fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
     let mut sums = _mm512_setzero_si512();
     for_live_groups(products, weights, |inputs, weights| {
         let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(cast(inputs)), cast(weights));
@@ -70,7 +70,7 @@ fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS]
 /// This takes them all, with no list of the live ones.
 #[inline]
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn first_layer_vnni(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+fn first_layer_vnni(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
     // Several sums, so that no dot product waits for the one before.
     const CHAINS: usize = 8;
     let mut sums = [_mm512_setzero_si512(); CHAINS];

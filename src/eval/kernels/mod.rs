@@ -20,12 +20,12 @@ pub const ACTIVATION_BITS: u32 = 7;
 pub const ACTIVATION_MAX: i16 = (1 << ACTIVATION_BITS) - 1;
 /// The most that [`Kernels::first_layer`] takes: the number of a group of four must fit a byte.
 pub const MAX_PRODUCTS: usize = 1024;
-/// The outputs that it makes in one call: a bank.
-pub const BANK_OUTPUTS: usize = 16;
+/// The outputs of the first dense layer.
+pub const FIRST_OUTPUTS: usize = 16;
 
 /// The weights of four products, by output and then by product: the order in which dot-product
 /// instructions consume them.
-pub type GroupWeights = [[i8; 4]; BANK_OUTPUTS];
+pub type GroupWeights = [[i8; 4]; FIRST_OUTPUTS];
 
 pub trait Kernels: Cpu {
     /// Pairwise multiplication: clips an accumulator, and multiplies its first half by its second. A product
@@ -42,12 +42,12 @@ pub trait Kernels: Cpu {
 
     /// The products times a matrix. There is a multiple of 128 of them, up to [`MAX_PRODUCTS`], and none
     /// is above 127.
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS];
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS];
 }
 
 impl Kernels for Portable {
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
-        let mut sums = [[0; 4]; BANK_OUTPUTS];
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
+        let mut sums = [[0; 4]; FIRST_OUTPUTS];
         for (inputs, weights) in products.as_chunks::<4>().0.iter().zip(weights) {
             for (sums, weights) in sums.iter_mut().zip(weights) {
                 for place in 0..4 {
@@ -97,7 +97,7 @@ mod tests {
             let term = |input: usize, output: usize| {
                 i32::from(products[input]) * i32::from(weights[input / 4][output][input % 4])
             };
-            let expected: [i32; BANK_OUTPUTS] =
+            let expected: [i32; FIRST_OUTPUTS] =
                 std::array::from_fn(|output| (0..width).map(|i| term(i, output)).sum());
             for isa in Isa::available() {
                 assert_eq!(

@@ -5,14 +5,14 @@ use std::arch::{asm, is_aarch64_feature_detected};
 
 use bytemuck::cast;
 
-use super::{BANK_OUTPUTS, GroupWeights, Kernels};
+use super::{FIRST_OUTPUTS, GroupWeights, Kernels};
 use crate::cpu::Neon;
 
 impl Kernels for Neon {
     /// Only this step gains from the dot-product instructions, so asking here spares compiling the whole
     /// search once more.
     #[inline(always)]
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         if is_aarch64_feature_detected!("dotprod") {
             // SAFETY: `self` proves that the CPU has NEON, and its dot product has just been found.
             unsafe { first_layer_dot_product(products, weights) }
@@ -28,7 +28,7 @@ impl Neon {
         self,
         products: &[u8],
         weights: &[GroupWeights],
-    ) -> [i32; BANK_OUTPUTS] {
+    ) -> [i32; FIRST_OUTPUTS] {
         // SAFETY: `self` proves that the CPU has NEON.
         unsafe { first_layer(products, weights) }
     }
@@ -36,32 +36,32 @@ impl Neon {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
     // Each vector holds two halves of the sums for each of two outputs.
-    let mut sums = [vdupq_n_s32(0); BANK_OUTPUTS / 2];
+    let mut sums = [vdupq_n_s32(0); FIRST_OUTPUTS / 2];
     let groups = products.as_chunks::<4>().0.as_chunks::<2>().0;
     for (inputs, &weights) in groups.iter().zip(weights.as_chunks::<2>().0) {
         let inputs: [int8x8_t; 2] = cast([[inputs[0]; 2], [inputs[1]; 2]]);
-        let weights: [[int8x8_t; BANK_OUTPUTS / 2]; 2] = cast(weights);
+        let weights: [[int8x8_t; FIRST_OUTPUTS / 2]; 2] = cast(weights);
         for (pair, sum) in sums.iter_mut().enumerate() {
             let first = vmull_s8(inputs[0], weights[0][pair]);
             *sum = vpadalq_s16(*sum, vmlal_s8(first, inputs[1], weights[1][pair]));
         }
     }
-    cast::<[int32x4_t; BANK_OUTPUTS / 4], _>(std::array::from_fn(|i| {
+    cast::<[int32x4_t; FIRST_OUTPUTS / 4], _>(std::array::from_fn(|i| {
         vpaddq_s32(sums[2 * i], sums[2 * i + 1])
     }))
 }
 
 #[inline]
 #[target_feature(enable = "neon,dotprod")]
-fn first_layer_dot_product(products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+fn first_layer_dot_product(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
     // One vector holds four groups of products. Each group has its own sums, so that no dot product
     // waits for the one before.
-    let mut sums = [[vdupq_n_s32(0); BANK_OUTPUTS / 4]; 4];
+    let mut sums = [[vdupq_n_s32(0); FIRST_OUTPUTS / 4]; 4];
     for (&inputs, &weights) in products.as_chunks::<16>().0.iter().zip(weights.as_chunks::<4>().0) {
-        let (inputs, weights): (_, [[int8x16_t; BANK_OUTPUTS / 4]; 4]) = (cast(inputs), cast(weights));
-        for i in 0..BANK_OUTPUTS / 4 {
+        let (inputs, weights): (_, [[int8x16_t; FIRST_OUTPUTS / 4]; 4]) = (cast(inputs), cast(weights));
+        for i in 0..FIRST_OUTPUTS / 4 {
             sums[0][i] = add_dot_products::<0>(sums[0][i], weights[0][i], inputs);
             sums[1][i] = add_dot_products::<1>(sums[1][i], weights[1][i], inputs);
             sums[2][i] = add_dot_products::<2>(sums[2][i], weights[2][i], inputs);

@@ -5,7 +5,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{ACTIVATION_BITS, ACTIVATION_MAX, BANK_OUTPUTS, GroupWeights, Kernels};
+use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST_OUTPUTS, GroupWeights, Kernels};
 use crate::cpu::Simd128;
 
 impl Kernels for Simd128 {
@@ -22,9 +22,9 @@ impl Kernels for Simd128 {
     }
 
     #[inline(always)]
-    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; BANK_OUTPUTS] {
+    fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         // Each vector holds two halves of the sums for each of two outputs.
-        let mut sums = [i32x4_splat(0); BANK_OUTPUTS / 2];
+        let mut sums = [i32x4_splat(0); FIRST_OUTPUTS / 2];
         for (groups, weights) in products.as_chunks::<4>().0.chunks(64).zip(weights.chunks(64)) {
             let mut live = live_groups(groups);
             while live != 0 {
@@ -36,7 +36,7 @@ impl Kernels for Simd128 {
                 }
             }
         }
-        cast::<_, [[i32; 2]; BANK_OUTPUTS]>(sums).map(|[first, second]| first + second)
+        cast::<_, [[i32; 2]; FIRST_OUTPUTS]>(sums).map(|[first, second]| first + second)
     }
 }
 

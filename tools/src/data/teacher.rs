@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 use vezir::chess::{Bitboard, Color, Piece, Position, Role, Square};
 use vezir::network::{
-    BANK_OUTPUTS, GroupWeights, MAX_PRODUCTS, OUTPUT_BUCKETS, Pages, TILE_COLUMNS, output_bucket,
+    FIRST_OUTPUTS, GroupWeights, MAX_PRODUCTS, OUTPUT_BUCKETS, Pages, TILE_COLUMNS, output_bucket,
 };
 
 use crate::simd::Vectors;
@@ -32,7 +32,7 @@ pub struct Teacher {
 
 /// The small layers of one output bucket.
 pub struct TeacherStack {
-    pub first_bias: [i32; BANK_OUTPUTS],
+    pub first_bias: [i32; FIRST_OUTPUTS],
     pub second_bias: [i32; 32],
     /// By input, then output.
     pub second: [[i16; 32]; 32],
@@ -44,7 +44,7 @@ impl TeacherStack {
     /// Of the first layer's 16 outputs, 15 go on both squared and clipped, and the last is a skip
     /// connection.
     #[inline(always)]
-    fn evaluate(&self, first: [i32; BANK_OUTPUTS]) -> i32 {
+    fn evaluate(&self, first: [i32; FIRST_OUTPUTS]) -> i32 {
         let mut second = self.second_bias;
         for (index, &sum) in first[..15].iter().enumerate() {
             let (squared, clipped) =

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use bytemuck::{Pod, cast_slice_mut};
-use vezir::network::{BANK_OUTPUTS, GroupWeights, OUTPUT_BUCKETS, Pages, TILE_COLUMNS};
+use vezir::network::{FIRST_OUTPUTS, GroupWeights, OUTPUT_BUCKETS, Pages, TILE_COLUMNS};
 
 use super::teacher::{FEATURES, Teacher, TeacherStack};
 
@@ -104,7 +104,7 @@ impl Edition {
 /// The file has each matrix by output, and evaluation wants them by input.
 fn read_stack(rest: &mut &[u8], first: &mut [GroupWeights]) -> Result<TeacherStack, TeacherError> {
     let (_tag, first_bias): (u32, _) = (take(rest)?, take(rest)?);
-    for output in 0..BANK_OUTPUTS {
+    for output in 0..FIRST_OUTPUTS {
         for group in &mut *first {
             group[output] = take(rest)?;
         }

@@ -80,18 +80,12 @@ pub struct ShapeArgs {
     /// The columns of an accumulator: a multiple of 128, up to 1024 [default: 768, or that of --from]
     #[arg(long)]
     width: Option<usize>,
-    /// The outputs of the first dense layer: 16 or 32 [default: 16, or that of --from]
-    #[arg(long)]
-    first_outputs: Option<usize>,
-    /// Add features for what attacks or defends what
+    /// Add features for what threatens each man
     #[arg(long)]
     threats: bool,
     /// Add features for pawns on the same or neighbouring files
     #[arg(long)]
     pawn_pairs: bool,
-    /// Add the count of the material straight to the score
-    #[arg(long)]
-    material: bool,
 }
 
 impl TrainArgs {
@@ -133,10 +127,8 @@ impl TrainArgs {
             ("--final-rate", &schedule.final_rate),
             ("--start-at", &schedule.start_at),
             ("--width", &shape.width),
-            ("--first-outputs", &shape.first_outputs),
             ("--threats", &shape.threats),
             ("--pawn-pairs", &shape.pawn_pairs),
-            ("--material", &shape.material),
             ("--loss-power", &gradient.loss_power),
             ("--sparsity", &gradient.sparsity),
             ("--typical-slope", &gradient.typical_slope),
@@ -179,21 +171,18 @@ impl Schedule {
 }
 
 impl ShapeArgs {
-    /// The shape to train. Features and material can be added to that of a `start`, but its layers stay.
+    /// The shape to train. Features can be added to that of a `start`, but its width stays.
     pub fn resolve(&self, start: Option<Shape>) -> Result<Shape> {
         let base = start.unwrap_or(Shape::plain(768));
         let shape = Shape {
             width: self.width.unwrap_or(base.width),
-            first_outputs: self.first_outputs.unwrap_or(base.first_outputs),
             threats: self.threats || base.threats,
             pawn_pairs: self.pawn_pairs || base.pawn_pairs,
-            material: self.material || base.material,
         };
         ensure!(
-            start.is_none() || (shape.width, shape.first_outputs) == (base.width, base.first_outputs),
-            "--from has a width of {} and {} first outputs, which cannot change",
-            base.width,
-            base.first_outputs
+            start.is_none() || shape.width == base.width,
+            "--from has a width of {}, which cannot change",
+            base.width
         );
         Ok(shape.validate()?)
     }

@@ -3,10 +3,7 @@
 //! The dense layers take the samples by output bucket. The feature transformer takes their accumulators
 //! by king bucket, so that the rows in use fit the nearest cache; backwards, it takes them by feature.
 
-use vezir::chess::{Color, Piece};
-use vezir::network::{
-    Difference, Feature, KING_BUCKETS, MATERIAL_ROLES, OUTPUT_BUCKETS, Placement, Shape, output_bucket,
-};
+use vezir::network::{Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Placement, Shape, output_bucket};
 
 use super::strip::PADDING;
 use crate::data::packed::{DamagedPosition, PackedPosition};
@@ -20,14 +17,6 @@ pub const BLOCK: usize = 32;
 
 const _: () = assert!(2 * (BATCH + OUTPUT_BUCKETS * BLOCK) <= PADDING as usize);
 const _: () = assert!(Shape::LARGEST.features() <= PADDING as usize);
-
-/// What the dense layers need of a position, besides its accumulators.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub target: i16,
-    /// How many more of each kind of man the side to move has. Zeros if the network has no use for them.
-    pub material: [i8; MATERIAL_ROLES.len()],
-}
 
 /// The accumulators of one king bucket.
 #[derive(Default)]
@@ -60,7 +49,8 @@ impl Accumulators {
 /// Its vectors keep their room from one filling to the next.
 #[derive(Default)]
 pub struct Batch {
-    pub samples: [Vec<Sample>; OUTPUT_BUCKETS],
+    /// The teacher's score of each sample.
+    pub targets: [Vec<i16>; OUTPUT_BUCKETS],
     pub king_buckets: [Accumulators; KING_BUCKETS],
     /// For each feature in turn, the numbers of the accumulators in which it is active.
     users: Vec<u16>,
@@ -87,7 +77,7 @@ impl Batch {
         shape: Shape,
         positions: &[PackedPosition],
     ) -> Result<(), DamagedPosition> {
-        self.samples.iter_mut().for_each(Vec::clear);
+        self.targets.iter_mut().for_each(Vec::clear);
         for Accumulators { numbers, lengths, features } in &mut self.king_buckets {
             numbers.clear();
             lengths.clear();
@@ -102,13 +92,13 @@ impl Batch {
                 }
                 let (mut number, mut features) = (0usize, Difference::default());
                 for index in order(&boards) {
-                    let samples = &mut self.samples[output_bucket(boards[index].occupied().len())];
+                    let targets = &mut self.targets[output_bucket(boards[index].occupied().len())];
                     // A block passes through one output bucket's layers, so it cannot be shared with the one
                     // before.
-                    if samples.is_empty() {
+                    if targets.is_empty() {
                         number = number.next_multiple_of(2 * BLOCK);
                     }
-                    samples.push(Sample::new(shape, &boards[index], positions[index].score()));
+                    targets.push(positions[index].score());
                     self.add_accumulators(&boards[index], features.active(shape, &boards[index]), number);
                     number += 2;
                 }
@@ -163,17 +153,4 @@ fn order(boards: &[Placement]) -> impl Iterator<Item = usize> + use<> {
     }
     keys.sort_unstable();
     keys.into_iter().map(|key| key as usize & 0xffff)
-}
-
-impl Sample {
-    /// White is to move.
-    #[inline(always)]
-    fn new(shape: Shape, board: &Placement, target: i16) -> Self {
-        let mut material = [0; MATERIAL_ROLES.len()];
-        for (lead, role) in material.iter_mut().zip(MATERIAL_ROLES) {
-            let count = |color| board.pieces(Piece::new(color, role)).len() as i8;
-            *lead = i8::from(shape.material) * (count(Color::White) - count(Color::Black));
-        }
-        Self { target, material }
-    }
 }

@@ -52,10 +52,8 @@ struct Preamble {
 #[serde(remote = "Shape")]
 struct ShapeFields {
     width: usize,
-    first_outputs: usize,
     threats: bool,
     pawn_pairs: bool,
-    material: bool,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
-use vezir::network::{BANK_OUTPUTS, OUTPUT_BUCKETS, PIECE_FEATURES, PIECE_SQUARES, SECOND_OUTPUTS, Shape};
+use vezir::network::{FIRST_OUTPUTS, OUTPUT_BUCKETS, PIECE_FEATURES, PIECE_SQUARES, SECOND_OUTPUTS, Shape};
 
 use super::checkpoint::{Checkpoint, RunProgress};
 use super::stack::StudentStack;
@@ -42,18 +42,15 @@ struct OldTile {
 #[repr(C)]
 struct OldStack {
     layers: [OldLayers; 3],
-    rounded_and_transposed: [f32; 2 * WIDTH * BANK_OUTPUTS + 2 * BANK_OUTPUTS * SECOND_OUTPUTS],
+    rounded_and_transposed: [f32; 2 * WIDTH * FIRST_OUTPUTS + 2 * FIRST_OUTPUTS * SECOND_OUTPUTS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct OldLayers {
-    first: [[f32; BANK_OUTPUTS]; WIDTH],
-    first_bias: [f32; BANK_OUTPUTS],
-    second: [[f32; SECOND_OUTPUTS]; 2 * BANK_OUTPUTS],
-    second_bias: [f32; SECOND_OUTPUTS],
-    output: [f32; SECOND_OUTPUTS],
-    skip: [f32; BANK_OUTPUTS],
+    first: [[f32; FIRST_OUTPUTS]; WIDTH],
+    /// As today's `LayerStack`, but not aligned.
+    small: [f32; 2 * FIRST_OUTPUTS + (2 * FIRST_OUTPUTS + 2) * SECOND_OUTPUTS],
 }
 
 /// `bytes` follow the version. `None` if they have another length.
@@ -94,8 +91,6 @@ fn migrate_tile(old: &OldModel, index: usize, tile: &mut Tile) {
 fn migrate_stack(old: &OldStack, stack: &mut StudentStack) {
     for ((first, small), old) in stack.first.parts().into_iter().zip(stack.small.parts()).zip(&old.layers) {
         first.copy_from_slice(&old.first);
-        (small[0].second_bias, small[0].output) = (old.second_bias, old.output);
-        let bank = &mut small[0].banks[0];
-        (bank.bias, bank.second, bank.skip) = (old.first_bias, old.second, old.skip);
+        bytemuck::cast_slice_mut(small).copy_from_slice(&old.small);
     }
 }

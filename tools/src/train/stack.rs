@@ -8,11 +8,11 @@ use std::io;
 use bytemuck::{Zeroable, cast};
 use rand::Rng;
 use vezir::network::{
-    BANK_OUTPUTS, FIRST_SUM_UNIT, FIRST_WEIGHT_ONE, GroupWeights, LayerStack, MATERIAL_ROLES, MAX_BANKS,
-    Network, Pages, SECOND_OUTPUTS, Shape,
+    FIRST_OUTPUTS, FIRST_SUM_UNIT, FIRST_WEIGHT_ONE, GroupWeights, LayerStack, Network, Pages,
+    SECOND_OUTPUTS, Shape,
 };
 
-use super::batch::{BLOCK, Sample};
+use super::batch::BLOCK;
 use super::optimiser::{Adam, Pace, floats, floats_mut};
 use super::strip::PAIRS;
 use super::transformer::ONE;
@@ -23,24 +23,24 @@ use crate::simd::{
 /// The score that an output of 1 stands for. It keeps the last layer's weights as small as all others.
 pub const OUTPUT_SCALE: f32 = 400.0;
 
-/// A number for each output of a bank.
-pub type Outputs = [f32; BANK_OUTPUTS];
+/// A number for each output of the first layer.
+pub type Outputs = [f32; FIRST_OUTPUTS];
 /// Each output, clipped, and then each squared and clipped.
-const ACTIVATIONS: usize = 2 * BANK_OUTPUTS;
+const ACTIVATIONS: usize = 2 * FIRST_OUTPUTS;
 
 /// The floats are what learns. The rest follows from them, in the forms that the two passes read.
 pub struct StudentStack {
     shape: Shape,
-    /// By bank, then product.
+    /// By product.
     pub first: Adam<Outputs>,
     /// Just one.
     pub small: Adam<LayerStack>,
     /// The first layer as the engine will see it, so that training knows about the rounding.
     rounded: Pages<GroupWeights>,
-    /// The same by bank, strip of products, pair of outputs, and product.
-    transposed: Vec<[[ShortPair; PAIRS]; BANK_OUTPUTS / 2]>,
+    /// The same by strip of products, pair of outputs, and product.
+    transposed: Vec<[[ShortPair; PAIRS]; FIRST_OUTPUTS / 2]>,
     /// The backward pass reads the second layer by output.
-    second_transposed: [[[f32; ACTIVATIONS]; SECOND_OUTPUTS]; MAX_BANKS],
+    second_transposed: [[f32; ACTIVATIONS]; SECOND_OUTPUTS],
 }
 
 /// The loss's gradient by each weight of a [`StudentStack`].
@@ -52,8 +52,8 @@ pub struct StackGradient {
 /// What the backward pass needs to remember of the forward pass.
 #[derive(Zeroable)]
 pub struct Activations {
-    first: [[Outputs; BLOCK]; MAX_BANKS],
-    activated: [[[f32; ACTIVATIONS]; BLOCK]; MAX_BANKS],
+    first: [Outputs; BLOCK],
+    activated: [[f32; ACTIVATIONS]; BLOCK],
     second: [[f32; SECOND_OUTPUTS]; BLOCK],
     pub scores: [f32; BLOCK],
 }
@@ -61,13 +61,13 @@ pub struct Activations {
 /// The gradient at the first layer's outputs, as multiples of `unit`, paired for each of its two uses.
 pub struct FirstGradient {
     unit: f32,
-    by_output_pairs: [[[ShortPair; BANK_OUTPUTS / 2]; BLOCK]; MAX_BANKS],
-    by_sample_pairs: [[[ShortPair; BANK_OUTPUTS]; BLOCK / 2]; MAX_BANKS],
+    by_output_pairs: [[ShortPair; FIRST_OUTPUTS / 2]; BLOCK],
+    by_sample_pairs: [[ShortPair; FIRST_OUTPUTS]; BLOCK / 2],
 }
 
 impl StackGradient {
     pub fn zeroed(shape: Shape) -> Self {
-        Self { first: vec![[0.0; BANK_OUTPUTS]; shape.banks() * shape.width], small: Zeroable::zeroed() }
+        Self { first: vec![[0.0; FIRST_OUTPUTS]; shape.width], small: Zeroable::zeroed() }
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl StackGradient {
 
 impl StudentStack {
     pub fn zeroed(shape: Shape) -> io::Result<Self> {
-        let products = shape.banks() * shape.width;
+        let products = shape.width;
         Ok(Self {
             shape,
             first: Adam::zeroed(products),
@@ -97,15 +97,10 @@ impl StudentStack {
         let small = &mut self.small.values[0];
         scatter(floats_mut(&mut self.first.values), 0.1);
         scatter(&mut small.output, 0.2);
-        for bank in &mut small.banks[..self.shape.banks()] {
-            scatter(bank.second.as_flattened_mut(), 0.3);
-            scatter(&mut bank.skip, 0.1);
-            bank.bias.fill(0.2);
-        }
+        scatter(small.second.as_flattened_mut(), 0.3);
+        scatter(&mut small.skip, 0.1);
+        small.first_bias.fill(0.2);
         small.second_bias.fill(0.2);
-        for (worth, role) in small.material.iter_mut().zip(MATERIAL_ROLES).filter(|_| self.shape.material) {
-            *worth = role.value() as f32 / OUTPUT_SCALE;
-        }
     }
 
     /// All that a checkpoint must keep.
@@ -126,7 +121,7 @@ impl StudentStack {
     pub fn round(&mut self) {
         const LIMIT: f32 = 127.0 / FIRST_WEIGHT_ONE;
         for (product, weights) in self.first.values.iter_mut().enumerate() {
-            let mut bytes = [0; BANK_OUTPUTS];
+            let mut bytes = [0; FIRST_OUTPUTS];
             for (byte, weight) in bytes.iter_mut().zip(weights) {
                 // A weight that grew past what a byte holds would change nothing, and take long to come
                 // back.
@@ -136,49 +131,41 @@ impl StudentStack {
             for (group, byte) in self.rounded[product / 4].iter_mut().zip(bytes) {
                 group[product % 4] = byte as i8;
             }
-            let pairs: [ShortPair; BANK_OUTPUTS / 2] = cast(bytes);
+            let pairs: [ShortPair; FIRST_OUTPUTS / 2] = cast(bytes);
             for (row, pair) in self.transposed[product / PAIRS].iter_mut().zip(pairs) {
                 row[product % PAIRS] = pair;
             }
         }
-        for (transposed, bank) in self.second_transposed.iter_mut().zip(&self.small.values[0].banks) {
-            *transposed =
-                std::array::from_fn(|output| std::array::from_fn(|input| bank.second[input][output]));
-        }
+        let second = &self.small.values[0].second;
+        self.second_transposed =
+            std::array::from_fn(|output| std::array::from_fn(|input| second[input][output]));
     }
 
-    /// Scores a block, which may be short. `products` has those of one sample after another.
+    /// Scores a block of so many samples. `products` has those of one sample after another.
     #[inline(always)]
-    pub fn forward(&self, cpu: impl Vectors, products: &[u8], samples: &[Sample], out: &mut Activations) {
+    pub fn forward(&self, cpu: impl Vectors, products: &[u8], samples: usize, out: &mut Activations) {
         let (small, width) = (&self.small.values[0], self.shape.width);
-        out.second = [small.second_bias; BLOCK];
-        for (index, bank) in small.banks[..self.shape.banks()].iter().enumerate() {
-            let (first, activated) = (&mut out.first[index], &mut out.activated[index]);
-            let weights = &self.rounded[index * width / 4..][..width / 4];
-            for sample in 0..samples.len() {
-                let sums = cpu.first_layer(&products[sample * width..][..width], weights);
-                for (i, sum) in sums.into_iter().enumerate() {
-                    let output = sum as f32 * FIRST_SUM_UNIT + bank.bias[i];
-                    first[sample][i] = output;
-                    activated[sample][i] = clip(output, 0.0, 1.0);
-                    activated[sample][BANK_OUTPUTS + i] = clip(output * output, 0.0, 1.0);
-                }
+        let Activations { first, activated, second, scores } = out;
+        for sample in 0..samples {
+            let sums = cpu.first_layer(&products[sample * width..][..width], &self.rounded);
+            for (i, sum) in sums.into_iter().enumerate() {
+                let output = sum as f32 * FIRST_SUM_UNIT + small.first_bias[i];
+                first[sample][i] = output;
+                activated[sample][i] = clip(output, 0.0, 1.0);
+                activated[sample][FIRST_OUTPUTS + i] = clip(output * output, 0.0, 1.0);
             }
-            add_matrix_product(cpu, &mut out.second, |sample, input| activated[sample][input], &bank.second);
         }
-        for (index, sample) in samples.iter().enumerate() {
-            let mut terms = [0.0; BANK_OUTPUTS];
+        *second = [small.second_bias; BLOCK];
+        add_matrix_product(cpu, second, |sample, input| activated[sample][input], &small.second);
+        for sample in 0..samples {
+            let mut terms = [0.0; FIRST_OUTPUTS];
             for i in 0..SECOND_OUTPUTS {
-                terms[i % BANK_OUTPUTS] += clip(out.second[index][i], 0.0, 1.0) * small.output[i];
+                terms[i % FIRST_OUTPUTS] += clip(second[sample][i], 0.0, 1.0) * small.output[i];
             }
-            for (first, bank) in out.first.iter().zip(&small.banks[..self.shape.banks()]) {
-                for (i, term) in terms.iter_mut().enumerate() {
-                    *term += first[index][i] * bank.skip[i];
-                }
+            for (i, term) in terms.iter_mut().enumerate() {
+                *term += first[sample][i] * small.skip[i];
             }
-            let material =
-                sample.material.iter().zip(small.material).map(|(&lead, worth)| f32::from(lead) * worth);
-            out.scores[index] = (terms.iter().sum::<f32>() + material.sum::<f32>()) * OUTPUT_SCALE;
+            scores[sample] = terms.iter().sum::<f32>() * OUTPUT_SCALE;
         }
     }
 
@@ -188,7 +175,6 @@ impl StudentStack {
     pub fn backward(
         &self,
         cpu: impl Vectors,
-        samples: &[Sample],
         kept: &Activations,
         at_scores: &[f32; BLOCK],
         gradient: &mut LayerStack,
@@ -196,42 +182,33 @@ impl StudentStack {
         let small = &self.small.values[0];
         // From here on, `at_x` is the gradient of the loss at x.
         let mut at_second = [[0.0; SECOND_OUTPUTS]; BLOCK];
-        for (((at, second), at_score), sample) in
-            at_second.iter_mut().zip(&kept.second).zip(at_scores).zip(samples)
-        {
+        for ((at, second), at_score) in at_second.iter_mut().zip(&kept.second).zip(at_scores) {
             let slope = at_score * OUTPUT_SCALE;
             for i in 0..SECOND_OUTPUTS {
                 at[i] = if_unclipped(second[i], slope * small.output[i]);
                 gradient.output[i] += slope * clip(second[i], 0.0, 1.0);
                 gradient.second_bias[i] += at[i];
             }
-            for (total, lead) in gradient.material.iter_mut().zip(sample.material) {
-                *total += slope * f32::from(lead);
-            }
         }
 
-        let mut at_first = [[[0.0; BANK_OUTPUTS]; BLOCK]; MAX_BANKS];
-        for (index, bank) in small.banks[..self.shape.banks()].iter().enumerate() {
-            let (gradient, activated) = (&mut gradient.banks[index], &kept.activated[index]);
-            add_matrix_product(
-                cpu,
-                &mut gradient.second,
-                |input, sample| activated[sample][input],
-                &at_second,
-            );
-            let (mut at_activated, weights) = ([[0.0; ACTIVATIONS]; BLOCK], &self.second_transposed[index]);
-            add_matrix_product(cpu, &mut at_activated, |sample, output| at_second[sample][output], weights);
-            for (sample, at) in at_first[index].iter_mut().enumerate() {
-                let (slope, above) = (at_scores[sample] * OUTPUT_SCALE, &at_activated[sample]);
-                for (i, y) in kept.first[index][sample].into_iter().enumerate() {
-                    // An output reaches the score in three ways: by the skip connection, clipped, and
-                    // squared.
-                    at[i] = slope * bank.skip[i]
-                        + if_unclipped(y, above[i])
-                        + if_unclipped(y * y, 2.0 * y * above[BANK_OUTPUTS + i]);
-                    gradient.skip[i] += slope * y;
-                    gradient.bias[i] += at[i];
-                }
+        add_matrix_product(
+            cpu,
+            &mut gradient.second,
+            |input, sample| kept.activated[sample][input],
+            &at_second,
+        );
+        let (mut at_activated, weights) = ([[0.0; ACTIVATIONS]; BLOCK], &self.second_transposed);
+        add_matrix_product(cpu, &mut at_activated, |sample, output| at_second[sample][output], weights);
+        let mut at_first = [[0.0; FIRST_OUTPUTS]; BLOCK];
+        for (sample, at) in at_first.iter_mut().enumerate() {
+            let (slope, above) = (at_scores[sample] * OUTPUT_SCALE, &at_activated[sample]);
+            for (i, y) in kept.first[sample].into_iter().enumerate() {
+                // An output reaches the score in three ways: by the skip connection, clipped, and squared.
+                at[i] = slope * small.skip[i]
+                    + if_unclipped(y, above[i])
+                    + if_unclipped(y * y, 2.0 * y * above[FIRST_OUTPUTS + i]);
+                gradient.skip[i] += slope * y;
+                gradient.first_bias[i] += at[i];
             }
         }
         FirstGradient::quantise(&at_first)
@@ -261,42 +238,34 @@ impl StudentStack {
                 paired[i] = even[i] | odd[i] << 16;
             }
         }
-        let mut at_products = [[0; PAIRS]; BLOCK];
-        for bank in 0..self.shape.banks() {
-            let mut sums = [[0; BANK_OUTPUTS]; PAIRS];
-            add_matrix_product(
-                cpu,
-                &mut sums,
-                |product, pair| paired[pair][product],
-                &at_first.by_sample_pairs[bank],
-            );
-            let totals = gradient[(bank * strips + strip) * PAIRS..][..PAIRS].as_flattened_mut();
-            for (total, &sum) in totals.iter_mut().zip(sums.as_flattened()) {
-                *total += sum as f32 * (at_first.unit / ONE);
-            }
-            let (at_outputs, weights) =
-                (&at_first.by_output_pairs[bank], &self.transposed[bank * strips + strip]);
-            add_matrix_product(cpu, &mut at_products, |sample, pair| at_outputs[sample][pair], weights);
+        let mut sums = [[0; FIRST_OUTPUTS]; PAIRS];
+        add_matrix_product(cpu, &mut sums, |product, pair| paired[pair][product], &at_first.by_sample_pairs);
+        let totals = gradient[strip * PAIRS..][..PAIRS].as_flattened_mut();
+        for (total, &sum) in totals.iter_mut().zip(sums.as_flattened()) {
+            *total += sum as f32 * (at_first.unit / ONE);
         }
+        let (mut at_products, at_outputs) = ([[0; PAIRS]; BLOCK], &at_first.by_output_pairs);
+        add_matrix_product(
+            cpu,
+            &mut at_products,
+            |sample, pair| at_outputs[sample][pair],
+            &self.transposed[strip],
+        );
         (at_products, at_first.unit / FIRST_WEIGHT_ONE)
     }
 
     /// Each weight starts in the middle of the range that rounds to the network's byte.
     pub fn import(&mut self, bucket: usize, network: &Network) {
-        for (bank, weights) in self.first.values.chunks_mut(self.shape.width).enumerate() {
-            let bytes = network.first_weights(bucket, bank);
-            for (product, weights) in weights.iter_mut().enumerate() {
-                *weights = bytes[product / 4].map(|group| f32::from(group[product % 4]) / FIRST_WEIGHT_ONE);
-            }
+        let bytes = network.first_weights(bucket);
+        for (product, weights) in self.first.values.iter_mut().enumerate() {
+            *weights = bytes[product / 4].map(|group| f32::from(group[product % 4]) / FIRST_WEIGHT_ONE);
         }
         self.small.values[0] = rescale(network.stacks[bucket], |weight| weight / OUTPUT_SCALE);
     }
 
     /// The weights must be rounded.
     pub fn export(&self, bucket: usize, network: &mut Network) {
-        for (bank, bytes) in self.rounded.chunks(self.shape.width / 4).enumerate() {
-            network.first_weights_mut(bucket, bank).copy_from_slice(bytes);
-        }
+        network.first_weights_mut(bucket).copy_from_slice(&self.rounded);
         network.stacks[bucket] = rescale(self.small.values[0], |weight| weight * OUTPUT_SCALE);
     }
 }
@@ -304,20 +273,18 @@ impl StudentStack {
 impl FirstGradient {
     /// The block's largest fills 16 bits, which leaves several even to the faint gradient of a won position.
     #[inline(always)]
-    fn quantise(at_first: &[[Outputs; BLOCK]; MAX_BANKS]) -> Self {
+    fn quantise(at_first: &[Outputs; BLOCK]) -> Self {
         // Positive floats are in the order of their bits, and a maximum of integers vectorises.
         let largest =
             floats(at_first).iter().fold(1e-20f32.to_bits(), |most, slope| most.max(slope.abs().to_bits()));
         let scale = 32_000.0 / f32::from_bits(largest);
-        let mut shorts = [[[0; BANK_OUTPUTS]; BLOCK]; MAX_BANKS];
-        for (short, slope) in shorts.as_flattened_mut().as_flattened_mut().iter_mut().zip(floats(at_first)) {
+        let mut shorts = [[0; FIRST_OUTPUTS]; BLOCK];
+        for (short, slope) in shorts.as_flattened_mut().iter_mut().zip(floats(at_first)) {
             *short = round_to_short(slope * scale);
         }
-        let mut by_sample_pairs = [[[0; BANK_OUTPUTS]; BLOCK / 2]; MAX_BANKS];
-        for (pairs, [even, odd]) in
-            by_sample_pairs.as_flattened_mut().iter_mut().zip(shorts.as_flattened().as_chunks().0)
-        {
-            for i in 0..BANK_OUTPUTS {
+        let mut by_sample_pairs = [[0; FIRST_OUTPUTS]; BLOCK / 2];
+        for (pairs, [even, odd]) in by_sample_pairs.iter_mut().zip(shorts.as_chunks().0) {
+            for i in 0..FIRST_OUTPUTS {
                 pairs[i] = short_pair(even[i], odd[i]);
             }
         }
@@ -342,7 +309,6 @@ fn if_unclipped(value: f32, gradient: f32) -> f32 {
 
 /// Changes the weights that lead straight to the score.
 fn rescale(mut stack: LayerStack, change: impl Fn(f32) -> f32) -> LayerStack {
-    let skips = stack.banks.iter_mut().flat_map(|bank| &mut bank.skip);
-    skips.chain(&mut stack.output).chain(&mut stack.material).for_each(|weight| *weight = change(*weight));
+    stack.skip.iter_mut().chain(&mut stack.output).for_each(|weight| *weight = change(*weight));
     stack
 }

@@ -45,7 +45,7 @@ impl Student {
     }
 
     /// Takes up a finished network. Its file has none of the running means, so they start afresh. Whatever
-    /// features or material `shape` has beyond it start at zero, which changes no score.
+    /// features `shape` has beyond it start at zero, which changes no score.
     pub fn import(network: &Network, shape: Shape) -> io::Result<Self> {
         let mut student = Self::zeroed(shape)?;
         student.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(shape, index, network));

@@ -4,7 +4,7 @@ use rand::rngs::SmallRng;
 use rand::{Rng, RngCore};
 use vezir::network::{ACTIVATION_BITS, ACTIVATION_MAX, Shape, prefetch};
 
-use super::batch::{BLOCK, Batch, Sample};
+use super::batch::{BLOCK, Batch};
 use super::loss::Losses;
 use super::stack::{Activations, StackGradient, StudentStack};
 use super::strip::{Factors, PAIRS, Strip, StripTable};
@@ -36,7 +36,7 @@ pub struct GradientArgs {
 /// Some samples of one output bucket.
 pub struct Task<'a> {
     pub bucket: usize,
-    samples: &'a [Sample],
+    targets: &'a [i16],
     /// For each tile, their clipped accumulators. The gradients at those take their place.
     strips: Vec<&'a mut [Strip]>,
 }
@@ -55,11 +55,11 @@ pub struct Findings {
 pub fn tasks<'a>(batch: &'a Batch, strips: &'a mut [StripTable]) -> Vec<Task<'a>> {
     let mut unassigned: Vec<&mut [Strip]> = strips.iter_mut().map(|table| &mut table[..]).collect();
     let mut tasks = Vec::new();
-    for (bucket, samples) in batch.samples.iter().enumerate() {
-        for samples in samples.chunks(BLOCKS * BLOCK) {
-            let count = 2 * samples.len().next_multiple_of(BLOCK);
+    for (bucket, targets) in batch.targets.iter().enumerate() {
+        for targets in targets.chunks(BLOCKS * BLOCK) {
+            let count = 2 * targets.len().next_multiple_of(BLOCK);
             let strips = unassigned.iter_mut().filter_map(|rest| rest.split_off_mut(..count)).collect();
-            tasks.push(Task { bucket, samples, strips });
+            tasks.push(Task { bucket, targets, strips });
         }
     }
     tasks
@@ -70,9 +70,9 @@ impl Task<'_> {
     pub fn scores(&self, cpu: impl Vectors, shape: Shape, stack: &StudentStack) -> Vec<(f32, i16)> {
         let (mut products, mut activations) = (vec![0; BLOCK * shape.width], bytemuck::zeroed_box());
         let mut scores = Vec::new();
-        for (block, samples) in self.samples.chunks(BLOCK).enumerate() {
+        for (block, targets) in self.targets.chunks(BLOCK).enumerate() {
             self.forward(cpu, stack, block, &mut products, &mut activations);
-            scores.extend(activations.scores.into_iter().zip(samples.iter().map(|sample| sample.target)));
+            scores.extend(activations.scores.into_iter().zip(targets.iter().copied()));
         }
         scores
     }
@@ -87,19 +87,19 @@ impl Task<'_> {
         products: &mut [u8],
         out: &mut Activations,
     ) {
-        let samples = self.samples.chunks(BLOCK).nth(block).unwrap_or_default();
+        let targets = self.targets.chunks(BLOCK).nth(block).unwrap_or_default();
         cpu.run(
             #[inline(always)]
             || {
                 let (tiles, parts) = (self.strips.len(), products.as_chunks_mut::<PAIRS>().0);
                 for (tile, strips) in self.strips.iter().enumerate() {
                     for (accumulator, strip) in
-                        strips[2 * BLOCK * block..][..2 * samples.len()].iter().enumerate()
+                        strips[2 * BLOCK * block..][..2 * targets.len()].iter().enumerate()
                     {
                         parts[accumulator * tiles + tile] = multiply_pairs(strip);
                     }
                 }
-                stack.forward(cpu, products, samples, out);
+                stack.forward(cpu, products, targets.len(), out);
             },
         );
     }
@@ -116,18 +116,18 @@ impl Task<'_> {
         let mut found = Findings { bucket: self.bucket, gradient, column_squares, losses: Losses::default() };
         let (mut products, mut activations) = (vec![0; BLOCK * shape.width], bytemuck::zeroed_box());
         let mut noise = Noise::new(args.stochastic_rounding, rng);
-        for (block, samples) in self.samples.chunks(BLOCK).enumerate() {
+        for (block, targets) in self.targets.chunks(BLOCK).enumerate() {
             self.forward(cpu, stack, block, &mut products, &mut activations);
             // Beyond a short block these stay zero, so whatever the matrices hold there has no effect.
             let mut at_scores = [0.0; BLOCK];
-            for ((at, &score), sample) in at_scores.iter_mut().zip(&activations.scores).zip(samples) {
-                *at = found.losses.judge(score, sample.target, args.loss_power as f32);
+            for ((at, &score), &target) in at_scores.iter_mut().zip(&activations.scores).zip(targets) {
+                *at = found.losses.judge(score, target, args.loss_power as f32);
             }
             cpu.run(
                 #[inline(always)]
                 || {
                     let at_first =
-                        stack.backward(cpu, samples, &activations, &at_scores, &mut found.gradient.small[0]);
+                        stack.backward(cpu, &activations, &at_scores, &mut found.gradient.small[0]);
                     // One strip of the products at a time, so that its weights and scales stay in the
                     // nearest cache.
                     for part in 0..2 * scales.len() {
@@ -138,7 +138,7 @@ impl Task<'_> {
                         // Another core may have written the next block's strips.
                         later.as_chunks::<BLOCK>().0.get(side).inspect(|next| next.iter().for_each(prefetch));
                         let (scales, squares) = (&scales[tile], &mut found.column_squares[tile]);
-                        for (sample, at) in at_products[..samples.len()].iter().enumerate() {
+                        for (sample, at) in at_products[..targets.len()].iter().enumerate() {
                             let at = to_floats(at, unit, args.sparsity as f32);
                             let strip = &mut strips[2 * sample + side];
                             *strip = gradient_at_factors(cpu, strip, &at, scales, noise.next(), squares);

@@ -3,10 +3,10 @@
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
-use vezir::chess::{Color, Piece, Position};
+use vezir::chess::{Color, Position};
 use vezir::network::{
-    BANK_OUTPUTS, Difference, Evaluator, Isa, LayerStack, MATERIAL_ROLES, Network, PIECE_FEATURES, Placement,
-    Shape, output_bucket,
+    Difference, Evaluator, FIRST_OUTPUTS, Isa, LayerStack, Network, PIECE_FEATURES, Placement, Shape,
+    output_bucket,
 };
 
 use super::batch::Batch;
@@ -54,7 +54,7 @@ fn assert_scores_equal_the_engines(student: &mut Student, network: &Network) {
     for isa in Isa::available() {
         with_cpu!(isa, cpu => batch.fill(cpu, student.shape, &packed).unwrap());
         let scores = with_cpu!(isa, cpu => student.scores(cpu, &batch).unwrap());
-        assert!(batch.samples.iter().all(|samples| !samples.is_empty()) && scores.len() == 700);
+        assert!(batch.targets.iter().all(|targets| !targets.is_empty()) && scores.len() == 700);
         for (score, engine) in scores {
             // The engine drops the fraction.
             assert!(
@@ -73,7 +73,7 @@ fn the_trainer_scores_as_the_engine_does() {
         let network = Network::from_bytes(&student.export().unwrap().to_bytes()).unwrap();
         assert_scores_equal_the_engines(&mut student, &network);
         // Taken up again with all that can be added, it scores the same.
-        let grown = Shape { threats: true, pawn_pairs: true, material: true, ..shape };
+        let grown = Shape { threats: true, pawn_pairs: true, ..shape };
         assert_scores_equal_the_engines(&mut Student::import(&network, grown).unwrap(), &network);
     }
     let shipped = Network::embedded().unwrap();
@@ -169,22 +169,21 @@ impl Definition {
         };
 
         let (mut second, mut score) = (self.small.second_bias.each_ref().map(small), 0.0);
-        for output in 0..FULL_SHAPE.first_outputs {
-            let (bank, i) = (&self.small.banks[output / BANK_OUTPUTS], output % BANK_OUTPUTS);
-            let bytes = self.network.first_weights(self.bucket, output / BANK_OUTPUTS);
-            let mut y = small(&bank.bias[i]);
+        let (stack, bytes) = (&self.small, self.network.first_weights(self.bucket));
+        for i in 0..FIRST_OUTPUTS {
+            let mut y = small(&stack.first_bias[i]);
             y += products
                 .iter()
                 .enumerate()
                 .map(|(p, x)| x * f64::from(bytes[p / 4][i][p % 4]) / 64.0)
                 .sum::<f64>();
             if let Nudged::First { product, output: nudged } = weight {
-                y += if nudged == output { step * products[product] } else { 0.0 };
+                y += if nudged == i { step * products[product] } else { 0.0 };
             }
-            score += y * small(&bank.skip[i]);
+            score += y * small(&stack.skip[i]);
             for (j, sum) in second.iter_mut().enumerate() {
-                *sum += y.clamp(0.0, 1.0) * small(&bank.second[i][j]);
-                *sum += (y * y).min(1.0) * small(&bank.second[BANK_OUTPUTS + i][j]);
+                *sum += y.clamp(0.0, 1.0) * small(&stack.second[i][j]);
+                *sum += (y * y).min(1.0) * small(&stack.second[FIRST_OUTPUTS + i][j]);
             }
         }
         score += second
@@ -192,10 +191,6 @@ impl Definition {
             .zip(&self.small.output)
             .map(|(z, weight)| z.clamp(0.0, 1.0) * small(weight))
             .sum::<f64>();
-        for (role, worth) in MATERIAL_ROLES.into_iter().zip(&self.small.material) {
-            let [ours, theirs] = Color::ALL.map(|color| board.pieces(Piece::new(color, role)).len() as f64);
-            score += (ours - theirs) * small(worth);
-        }
         let errors = SCALES.map(|scale| {
             let expect = |score: f64| 1.0 / (1.0 + (-score / f64::from(scale)).exp());
             (expect(score * f64::from(OUTPUT_SCALE)) - expect(sample.score().into()))
@@ -237,17 +232,23 @@ fn assert_gradients_equal_finite_differences(args: GradientArgs, row_tolerance: 
     };
     // Most of the small layers' weights are in two matrices, and none of the others may go untested.
     let place = |weight: &f32| (std::ptr::from_ref(weight).addr() - std::ptr::from_ref(&small).addr()) / 4;
-    let banks =
-        small.banks.iter().flat_map(|bank| [&bank.bias, &bank.skip, &bank.second[3][..], &bank.second[20]]);
-    let arrays = banks.chain([&small.second_bias[..], &small.output, &small.material[..5]]);
+    let arrays: [&[f32]; _] = [
+        &small.first_bias,
+        &small.skip,
+        &small.second[3],
+        &small.second[20],
+        &small.second_bias,
+        &small.output,
+    ];
     let mut groups: Vec<_> = arrays
+        .into_iter()
         .map(|array| (1e-3, truths(6, &mut |rng| Nudged::Small(place(array.choose(rng).unwrap())))))
         .collect();
     groups.push((
         1e-3,
         truths(40, &mut |rng| Nudged::First {
             product: rng.random_range(0..128),
-            output: rng.random_range(0..32),
+            output: rng.random_range(0..FIRST_OUTPUTS),
         }),
     ));
     let pawn_pairs = FULL_SHAPE.first_pawn_pair();
@@ -270,9 +271,7 @@ fn assert_gradients_equal_finite_differences(args: GradientArgs, row_tolerance: 
         let (gradient, scales) = (stack_gradient(FULL_SHAPE, &findings, BUCKET), student.byte_scales(args));
         let found = |weight| match weight {
             Nudged::Small(index) => floats(&gradient.small)[index],
-            Nudged::First { product, output } => {
-                gradient.first[output / BANK_OUTPUTS * 128 + product][output % BANK_OUTPUTS]
-            }
+            Nudged::First { product, output } => gradient.first[product][output],
             Nudged::Row { feature, column } => {
                 let (half, tile, i) = (column / 64, column % 64 / PAIRS, column % PAIRS);
                 row_gradient(&strips.0[tile], batch.users(feature))[half][i] / scales[tile][half][i] / ONE
