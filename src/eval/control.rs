@@ -4,95 +4,85 @@
 //! quick enough to do afresh for every position, and far simpler than following a move's effects.
 
 use super::placement::Placement;
-use crate::chess::{Bitboard, Color, Piece, Role, attacks};
-
-/// Four sets of men that move alike, and so share the lanes of a vector.
-type Four = [u64; 4];
+use super::sides::Sides;
+use crate::chess::{Bitboard, Role};
 
 const NOT_A: u64 = !Bitboard::file(0).0;
 const NOT_H: u64 = !Bitboard::file(7).0;
 
-/// The squares that one side's men attack or defend.
+/// The squares that each side's men attack or defend.
 #[derive(Clone, Copy)]
 pub struct Control {
-    by_role: [Bitboard; 6],
-    pub by_any: Bitboard,
-    pub without_king: Bitboard,
+    by_role: [Sides; 6],
+    pub by_any: Sides,
+    pub without_king: Sides,
     /// By men of two roles or more.
-    pub twice: Bitboard,
+    pub twice: Sides,
 }
 
 impl Control {
-    /// White's, then Black's.
     #[inline(always)]
-    pub fn of(board: &Placement) -> [Self; 2] {
-        use Piece::*;
-        let (men, empty) = (|piece| board.pieces(piece).0, !board.occupied().0);
-        let (mut diagonal, mut straight) = ([0; 4], [0; 4]);
-        let sliders = [men(WhiteBishop), men(BlackBishop), men(WhiteQueen), men(BlackQueen)];
-        slide::<9, NOT_A>(sliders, empty, &mut diagonal);
-        slide::<7, NOT_H>(sliders, empty, &mut diagonal);
-        slide::<-7, NOT_A>(sliders, empty, &mut diagonal);
-        slide::<-9, NOT_H>(sliders, empty, &mut diagonal);
-        let sliders = [men(WhiteRook), men(BlackRook), men(WhiteQueen), men(BlackQueen)];
-        slide::<8, { !0 }>(sliders, empty, &mut straight);
-        slide::<1, NOT_A>(sliders, empty, &mut straight);
-        slide::<-1, NOT_H>(sliders, empty, &mut straight);
-        slide::<-8, { !0 }>(sliders, empty, &mut straight);
-        // Seeing through this, the compiler would work in vectors of two.
-        let sliding = std::hint::black_box([diagonal, straight]);
-        [Self::of_side(board, Color::White, sliding), Self::of_side(board, Color::Black, sliding)]
-    }
-
-    #[inline(always)]
-    fn of_side(board: &Placement, color: Color, [diagonal, straight]: [Four; 2]) -> Self {
-        let (men, side) = (|role| board.pieces(Piece::new(color, role)), color.index());
+    pub fn of(board: &Placement) -> Self {
+        let (kings, empty) = (board.men(Role::King), Sides::both(!board.occupied()));
+        let beside_kings = kings | kings.aside();
         let by_role = [
-            attacks::pawns(color, men(Role::Pawn)),
-            leap(men(Role::Knight)),
-            Bitboard(diagonal[side]),
-            Bitboard(straight[side]),
-            Bitboard(diagonal[2 + side] | straight[2 + side]),
-            attacks::king(men(Role::King).first()),
+            board.men(Role::Pawn).forward().aside(),
+            leap(board.men(Role::Knight)),
+            diagonal(board.men(Role::Bishop), empty),
+            straight(board.men(Role::Rook), empty),
+            diagonal(board.men(Role::Queen), empty) | straight(board.men(Role::Queen), empty),
+            kings.aside() | beside_kings.shift(8) | beside_kings.shift(-8),
         ];
-        let [mut by_any, mut without_king, mut twice] = [Bitboard::EMPTY; 3];
+        let [mut by_any, mut without_king, mut twice] = [Sides::EMPTY; 3];
         for squares in by_role {
-            (without_king, twice) = (by_any, twice | by_any & squares);
-            by_any |= squares;
+            (by_any, without_king, twice) = (by_any | squares, by_any, twice | by_any & squares);
         }
         Self { by_role, by_any, without_king, twice }
     }
 
     #[inline(always)]
-    pub fn by(&self, role: Role) -> Bitboard {
+    pub fn by(&self, role: Role) -> Sides {
         self.by_role[role.index()]
     }
 }
 
-/// Adds what `sliders` hit in the direction of `STEP`, by a
+#[inline(always)]
+fn diagonal(sliders: Sides, empty: Sides) -> Sides {
+    slide::<9, NOT_A>(sliders, empty)
+        | slide::<7, NOT_H>(sliders, empty)
+        | slide::<-7, NOT_A>(sliders, empty)
+        | slide::<-9, NOT_H>(sliders, empty)
+}
+
+#[inline(always)]
+fn straight(sliders: Sides, empty: Sides) -> Sides {
+    slide::<8, { !0 }>(sliders, empty)
+        | slide::<1, NOT_A>(sliders, empty)
+        | slide::<-1, NOT_H>(sliders, empty)
+        | slide::<-8, { !0 }>(sliders, empty)
+}
+
+/// What `sliders` hit in the direction of `STEP`, by a
 /// [Kogge-Stone fill](https://www.chessprogramming.org/Kogge-Stone_Algorithm): they spread over empty
 /// squares by one step, then two, then four. A step that ends outside `ON_BOARD` has wrapped round an edge.
 #[inline(always)]
-fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Four, empty: u64, hit: &mut Four) {
-    let shift = |set: u64, steps: i32| if STEP > 0 { set << (steps * STEP) } else { set >> (steps * -STEP) };
-    let mut open = empty & ON_BOARD;
+fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Sides, empty: Sides) -> Sides {
+    let on_board = Sides::both(Bitboard(ON_BOARD));
+    let mut open = empty & on_board;
     for steps in [1, 2, 4] {
-        for reached in &mut sliders {
-            *reached |= shift(*reached, steps) & open;
-        }
-        open &= shift(open, steps);
+        sliders = sliders | sliders.shift(steps * STEP) & open;
+        open = open & open.shift(steps * STEP);
     }
-    for (hit, reached) in hit.iter_mut().zip(sliders) {
-        *hit |= shift(reached, 1) & ON_BOARD;
-    }
+    sliders.shift(STEP) & on_board
 }
 
 /// The squares that any of these knights attacks: one file aside and two ranks on, or two and one.
 #[inline(always)]
-pub fn leap(knights: Bitboard) -> Bitboard {
-    let (west, east) = (knights.west(), knights.east());
-    let (one, two) = ((west | east).0, (west.west() | east.east()).0);
-    Bitboard(one << 16 | one >> 16 | two << 8 | two >> 8)
+pub fn leap(knights: Sides) -> Sides {
+    let (not_ab, not_gh) = (Bitboard(NOT_A & NOT_A << 1), Bitboard(NOT_H & NOT_H >> 1));
+    let one = knights.aside();
+    let two = knights.shift(2) & Sides::both(not_ab) | knights.shift(-2) & Sides::both(not_gh);
+    one.shift(16) | one.shift(-16) | two.shift(8) | two.shift(-8)
 }
 
 #[cfg(test)]
@@ -101,7 +91,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
-    use crate::chess::Square;
+    use crate::chess::{Color, Piece, Square, attacks};
 
     #[test]
     fn whole_sets_control_what_their_men_do_one_by_one() {
@@ -112,16 +102,18 @@ mod tests {
                 let piece = if number < 2 { 10 + number } else { rng.random_range(0..10) };
                 board.put((Piece::ALL[piece], Square::new(square as u8)));
             }
-            for (color, control) in Color::ALL.into_iter().zip(Control::of(&board)) {
+            let control = Control::of(&board);
+            for color in Color::ALL {
                 for target in Bitboard(!0) {
+                    let has_target = |sets: Sides| sets.split()[color.index()].has(target);
                     let hits = Role::ALL.map(|role| Piece::new(color, role)).map(|piece| {
                         let mut men = board.pieces(piece).into_iter();
                         men.any(|from| attacks::of(piece, from, board.occupied()).has(target))
                     });
                     let roles = hits.iter().filter(|&&hit| hit).count();
-                    assert_eq!(Role::ALL.map(|role| control.by(role).has(target)), hits);
+                    assert_eq!(Role::ALL.map(|role| has_target(control.by(role))), hits);
                     assert_eq!(
-                        [control.by_any, control.twice, control.without_king].map(|set| set.has(target)),
+                        [control.by_any, control.twice, control.without_king].map(has_target),
                         [roles > 0, roles > 1, hits[..5].contains(&true)]
                     );
                 }

@@ -15,6 +15,17 @@ use crate::chess::{Bitboard, Color, Role, Square};
 /// The longest list. Each of the 30 men beside the kings has half of 17 pairs at most.
 const MAX_ACTIVE: usize = 32 + 32 * Threat::COUNT + 30 * 17 / 2;
 
+/// Each file with its neighbours.
+const THREE_FILES: [Bitboard; 8] = {
+    let (mut table, mut file) = ([Bitboard::EMPTY; 8], 0);
+    while file < 8 {
+        let own = Bitboard::file(file);
+        table[file as usize] = Bitboard(own.0 | own.west().0 | own.east().0);
+        file += 1;
+    }
+    table
+};
+
 /// A board in the form that shows at a glance which of its features another has too.
 #[derive(Clone, Copy)]
 pub(super) struct Snapshot {
@@ -144,8 +155,7 @@ impl Difference {
             let mut unpaired = board.role(Role::Pawn);
             for square in changed & unpaired {
                 unpaired ^= square.bit();
-                let file = Bitboard::file(square.file());
-                for other in (file | file.west() | file.east()) & unpaired {
+                for other in THREE_FILES[usize::from(square.file())] & unpaired {
                     for (side, perspective) in to.perspectives.into_iter().enumerate() {
                         let pair = perspective.pawn_pair(board.man(square), board.man(other));
                         self.push_if(true, which, side, first + pair);

@@ -46,12 +46,14 @@ const KING_BUCKET: [u8; 32] = [
     14, 14, 15, 15,
 ];
 
-/// The number of each pair of pawns, in either order. A pawn is `2 * (square - 8) + colour`.
-static PAWN_PAIR: [[Feature; 96]; 96] = {
-    let (mut table, mut count, mut both) = ([[0; 96]; 96], 0, 0);
+/// The number of each pair of pawns, in either order. A pawn is `64 * colour + square`.
+static PAWN_PAIR: [[Feature; 128]; 128] = {
+    let (mut table, mut count, mut both) = ([[0; 128]; 128], 0, 0);
     while both < 96 * 96 {
+        // They are numbered by square, from a2, and then by colour.
         let (a, b): (usize, usize) = (both / 96, both % 96);
         if a / 2 < b / 2 && (a / 2 % 8).abs_diff(b / 2 % 8) <= 1 {
+            let (a, b) = (64 * (a % 2) + 8 + a / 2, 64 * (b % 2) + 8 + b / 2);
             (table[a][b], table[b][a]) = (count, count);
             count += 1;
         }
@@ -64,10 +66,11 @@ static PAWN_PAIR: [[Feature; 96]; 96] = {
 /// How one side sees the board: itself as White at the bottom, and its king on the left half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perspective {
-    color: Color,
-    /// Exclusive-or with this flips and mirrors a square.
-    flip: u8,
-    king_bucket: u8,
+    /// Exclusive-or with this turns `64 * piece + square` into what this side sees: the lowest bit of a piece is
+    /// its colour.
+    flip: u16,
+    /// The first feature of the king's bucket.
+    first: Feature,
 }
 
 impl Perspective {
@@ -79,47 +82,41 @@ impl Perspective {
     pub const fn new(color: Color, king: Square) -> Self {
         let flip = (56 * color as u8) ^ if king.file() >= 4 { 7 } else { 0 };
         let king = Square::new(king.index() as u8 ^ flip);
-        Self { color, flip, king_bucket: KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize] }
+        let king_bucket = KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize];
+        Self { flip: 64 * color as u16 + flip as u16, first: king_bucket as u16 * PIECE_SQUARES as u16 }
     }
 
     #[inline(always)]
     pub fn king_bucket(self) -> usize {
-        usize::from(self.king_bucket)
+        usize::from(self.first) / PIECE_SQUARES
     }
 
     #[inline(always)]
-    pub fn piece_feature(self, (piece, square): Man) -> Feature {
-        (self.king_bucket() * PIECE_SQUARES + self.piece(piece) * 64 + self.square(square)) as Feature
+    pub fn piece_feature(self, man: Man) -> Feature {
+        self.first + self.see(man)
     }
 
     /// The threat is the index of a [`Threat`], and the target one of this side's men.
     #[inline(always)]
     pub(super) fn threat_feature(self, threat: usize, (target, square): Man) -> Feature {
         let kind = threat * 6 + target.index() / 2;
-        (PIECE_FEATURES + kind * 64 + self.square(square)) as Feature
+        (PIECE_FEATURES + kind * 64 + square.index()) as Feature ^ self.flip % 64
     }
 
     /// The pair's place among the pawn pairs.
     #[inline(always)]
     pub(super) fn pawn_pair(self, a: Man, b: Man) -> Feature {
-        let pawn = |(piece, square): Man| 2 * (self.square(square) - 8) + self.piece(piece);
-        PAWN_PAIR[pawn(a)][pawn(b)]
+        PAWN_PAIR[usize::from(self.see(a) % 128)][usize::from(self.see(b) % 128)]
     }
 
     /// Below [`Self::COUNT`], and different for each perspective.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.king_bucket() * 4 + self.color.index() * 2 + usize::from(self.flip & 1)
-    }
-
-    /// A piece's colour is the lowest bit of its index, so this makes the own pieces white.
-    #[inline(always)]
-    fn piece(self, piece: Piece) -> usize {
-        piece.index() ^ self.color.index()
+        self.king_bucket() * 4 + usize::from(self.flip / 64 * 2 + self.flip % 2)
     }
 
     #[inline(always)]
-    fn square(self, square: Square) -> usize {
-        square.index() ^ usize::from(self.flip)
+    fn see(self, (piece, square): Man) -> u16 {
+        (64 * piece.index() + square.index()) as u16 ^ self.flip
     }
 }

@@ -6,7 +6,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`control`], [`threats`], [`difference`] |
+//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`sides`], [`control`], [`threats`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
 //! | Pairwise multiplication turns the two accumulators into bytes | [`kernels`] |
 //! | The small dense layers of one output bucket turn those into a score | [`layer_stack`] |
@@ -29,6 +29,7 @@ mod refresh;
 mod rows;
 mod score;
 mod shape;
+mod sides;
 mod threats;
 pub mod wdl;
 

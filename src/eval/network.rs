@@ -48,10 +48,11 @@ impl Network {
         self.shape
     }
 
-    /// The part of a row that one tile of an accumulator is updated by.
+    /// Looks up, by feature, the part of its row that one tile of an accumulator is updated by.
     #[inline(always)]
-    pub(super) fn row_tile(&self, feature: Feature, tile: usize) -> &WeightTile {
-        &self.rows[usize::from(feature) * self.shape.tiles() + tile]
+    pub(super) fn row_tiles<'a>(&'a self, tile: usize) -> impl Fn(Feature) -> &'a WeightTile {
+        let (rows, tiles) = (&self.rows[tile..], self.shape.tiles());
+        move |feature| &rows[usize::from(feature) * tiles]
     }
 
     pub fn row(&self, feature: usize) -> &[i8] {

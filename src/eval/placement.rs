@@ -1,6 +1,7 @@
 //! Where the men stand, which is all that the network is told.
 
 use super::features::{Man, Perspective};
+use super::sides::Sides;
 use crate::chess::{Bitboard, Color, Piece, Position, Role, Square};
 
 /// Unlike a [`Position`], it has no side to move and need not be legal.
@@ -44,13 +45,19 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub fn color(&self, color: Color) -> Bitboard {
-        self.by_color[color.index()]
+    pub(super) fn sides(&self) -> Sides {
+        Sides::new(self.by_color)
+    }
+
+    /// Each side's men of one role.
+    #[inline(always)]
+    pub(super) fn men(&self, role: Role) -> Sides {
+        self.sides() & Sides::both(self.role(role))
     }
 
     #[inline(always)]
     pub fn pieces(&self, piece: Piece) -> Bitboard {
-        self.role(piece.role()) & self.color(piece.color())
+        self.role(piece.role()) & self.by_color[piece.color().index()]
     }
 
     #[inline(always)]

@@ -21,13 +21,14 @@ impl Difference {
     /// cache, so widening them here is cheaper than fetching twice as much.
     #[inline(always)]
     pub(super) fn apply(&self, network: &Network, side: usize, tile: usize, mut sums: SumTile) -> SumTile {
+        let row_tile = network.row_tiles(tile);
         for &feature in self.added(side) {
-            for (sum, &weight) in sums.0.iter_mut().zip(network.row_tile(feature, tile)) {
+            for (sum, &weight) in sums.0.iter_mut().zip(row_tile(feature)) {
                 *sum = sum.wrapping_add(weight.into());
             }
         }
         for &feature in self.removed(side) {
-            for (sum, &weight) in sums.0.iter_mut().zip(network.row_tile(feature, tile)) {
+            for (sum, &weight) in sums.0.iter_mut().zip(row_tile(feature)) {
                 *sum = sum.wrapping_sub(weight.into());
             }
         }

@@ -5,7 +5,8 @@
 
 use super::control::{Control, leap};
 use super::placement::Placement;
-use crate::chess::{Bitboard, Color, Piece, Role, attacks};
+use super::sides::Sides;
+use crate::chess::{Bitboard, Role, attacks};
 
 /// What may be true of a man.
 #[derive(Clone, Copy, Debug)]
@@ -35,77 +36,61 @@ impl Threat {
 /// For each [`Threat`], the men of either side of whom it is true.
 pub type Threats = [Bitboard; Threat::COUNT];
 
+/// Both sides are worked out at once. The comments speak for either, and "their" is the other's.
 #[inline(always)]
 pub fn threats(board: &Placement) -> Threats {
-    let [white, black] = Control::of(board);
-    let mut threats = [Bitboard::EMPTY; _];
-    Side { board, color: Color::White, ours: white, theirs: black }.mark(&mut threats);
-    Side { board, color: Color::Black, ours: black, theirs: white }.mark(&mut threats);
-    threats
+    let (ours, kings, pawns) = (Control::of(board), board.men(Role::King), board.men(Role::Pawn));
+    let (their, men, guarded) = (|role| ours.by(role).swapped(), board.sides() & !kings, ours.by(Role::Pawn));
+    let minors = board.men(Role::Knight) | board.men(Role::Bishop);
+
+    // Where their men may go. Our king alone cannot hold a square that is attacked twice.
+    let safe = !board.sides().swapped() & (!ours.by_any | !ours.without_king & ours.twice.swapped());
+    let [white_king, black_king] = kings.split().map(Bitboard::first);
+    let occupied = board.occupied();
+    let diagonal = Sides::new([attacks::bishop(white_king, occupied), attacks::bishop(black_king, occupied)]);
+    let straight = Sides::new([attacks::rook(white_king, occupied), attacks::rook(black_king, occupied)]);
+
+    let mut threats = [Sides::EMPTY; Threat::COUNT];
+    for (threat, role, lesser, checks) in [
+        (Threat::Knight, Role::Knight, pawns, leap(kings)),
+        (Threat::Bishop, Role::Bishop, pawns, diagonal),
+        (Threat::Rook, Role::Rook, pawns | minors, straight),
+        (Threat::Queen, Role::Queen, !board.men(Role::Queen), diagonal | straight),
+    ] {
+        let can_check = (their(role) & checks & safe).if_any();
+        threats[threat as usize] = their(role) & men & !(lesser & guarded) | kings & can_check;
+    }
+    threats[Threat::Pawn as usize] = their(Role::Pawn) & men & !pawns;
+    threats[Threat::Hanging as usize] = ours.by_any.swapped() & men & !ours.by_any;
+    threats[Threat::Fork as usize] = forked(board, &ours, safe);
+    threats[Threat::PawnDefence as usize] = guarded & men & !pawns;
+    threats[Threat::FreePasser as usize] = free_passers(board, &ours);
+    let mut merged = [Bitboard::EMPTY; _];
+    for (merged, sides) in merged.iter_mut().zip(threats) {
+        let [white, black] = sides.split();
+        *merged = white | black;
+    }
+    merged
 }
 
-/// The side whose men are looked at.
-struct Side<'a> {
-    board: &'a Placement,
-    color: Color,
-    ours: Control,
-    theirs: Control,
+/// Only those count that a knight would win: rooks, queens, and bishops with no defender.
+#[inline(always)]
+fn forked(board: &Placement, ours: &Control, safe: Sides) -> Sides {
+    let (kings, queens) = (board.men(Role::King), board.men(Role::Queen));
+    let others = board.men(Role::Rook) | board.men(Role::Bishop) & !ours.by_any;
+    let (at_king, at_queen) = (leap(kings), leap(queens));
+    let forks = at_king & at_queen | (at_king | at_queen) & leap(others);
+    leap(forks & safe & ours.by(Role::Knight).swapped()) & (kings | queens | others)
 }
 
-impl Side<'_> {
-    #[inline(always)]
-    fn men(&self, role: Role) -> Bitboard {
-        self.board.pieces(Piece::new(self.color, role))
-    }
-
-    #[inline(always)]
-    fn mark(&self, threats: &mut Threats) {
-        let Self { board, color, ours, theirs } = self;
-        let (pawns, king) = (self.men(Role::Pawn), self.men(Role::King));
-        let (men, guarded) = (board.color(*color) & !king, ours.by(Role::Pawn));
-        let minors = self.men(Role::Knight) | self.men(Role::Bishop);
-
-        // The king alone cannot hold a square that is attacked twice.
-        let safe = !board.color(!*color) & (!ours.by_any | !ours.without_king & theirs.twice);
-        let diagonal = attacks::bishop(king.first(), board.occupied());
-        let straight = attacks::rook(king.first(), board.occupied());
-        for (threat, role, lesser, checks) in [
-            (Threat::Knight, Role::Knight, pawns, attacks::knight(king.first())),
-            (Threat::Bishop, Role::Bishop, pawns, diagonal),
-            (Threat::Rook, Role::Rook, pawns | minors, straight),
-            (Threat::Queen, Role::Queen, !self.men(Role::Queen), diagonal | straight),
-        ] {
-            let can_check = (theirs.by(role) & checks & safe).any();
-            threats[threat as usize] |= theirs.by(role) & men & !(lesser & guarded);
-            threats[threat as usize] |= if can_check { king } else { Bitboard::EMPTY };
-        }
-        threats[Threat::Pawn as usize] |= theirs.by(Role::Pawn) & men & !pawns;
-        threats[Threat::Hanging as usize] |= theirs.by_any & men & !ours.by_any;
-        threats[Threat::Fork as usize] |= self.forked(safe);
-        threats[Threat::PawnDefence as usize] |= guarded & men & !pawns;
-        threats[Threat::FreePasser as usize] |= self.free_passers();
-    }
-
-    /// Only those count that a knight would win: rooks, queens, and bishops with no defender.
-    #[inline(always)]
-    fn forked(&self, safe: Bitboard) -> Bitboard {
-        let (king, queens) = (self.men(Role::King), self.men(Role::Queen));
-        let others = self.men(Role::Rook) | self.men(Role::Bishop) & !self.ours.by_any;
-        let (at_king, at_queen) = (attacks::knight(king.first()), leap(queens));
-        let forks = at_king & at_queen | (at_king | at_queen) & leap(others);
-        leap(forks & safe & self.theirs.by(Role::Knight)) & (king | queens | others)
-    }
-
-    #[inline(always)]
-    fn free_passers(&self) -> Bitboard {
-        // In the enemy's half, a pawn that bars the way is two ranks ahead at most.
-        let enemies = self.board.pieces(Piece::new(!self.color, Role::Pawn));
-        let stop = (enemies | enemies.west() | enemies.east()).advance(!self.color);
-        let stopped = stop | stop.advance(!self.color);
-        let far = Bitboard(if self.color == Color::White { !0 << 32 } else { !0 >> 32 });
-        let safe = !self.board.occupied() & (!self.theirs.by_any | self.ours.by_any & !self.theirs.twice);
-        self.men(Role::Pawn) & far & !stopped & safe.advance(!self.color)
-    }
+#[inline(always)]
+fn free_passers(board: &Placement, ours: &Control) -> Sides {
+    let (pawns, far) = (board.men(Role::Pawn), Sides::new([Bitboard(!0 << 32), Bitboard(!0 >> 32)]));
+    // In their half, a pawn that bars the way is two ranks ahead at most.
+    let stop = (pawns.swapped() | pawns.swapped().aside()).back();
+    let held = !ours.by_any.swapped() | ours.by_any & !ours.twice.swapped();
+    let safe = Sides::both(!board.occupied()) & held;
+    pawns & far & !(stop | stop.back()) & safe.back()
 }
 
 #[cfg(test)]
