@@ -293,7 +293,7 @@ fn self_play_follows_the_moves_that_a_search_finds() {
 fn a_teacher_trains_a_network_with_no_data_file() {
     let shop = Workshop::new();
     shop.write("teacher", &teacher());
-    let flags = "--rate 0.02 --millions 0.06 --save-every 0.03 --buffer 0.01 --reuse 3 --non-quiet 0.5";
+    let flags = "--rate 0.1 --millions 0.3 --save-every 0.16 --buffer 0.1 --reuse 3 --non-quiet 0.5";
     let run = format!("train --teacher teacher {flags} --width 128 --threats --out run");
     shop.run(&format!("{run} --pause-at 0.008"));
     shop.run(&run);
