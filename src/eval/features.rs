@@ -100,7 +100,7 @@ impl Perspective {
     #[inline(always)]
     pub(super) fn threat_feature(self, threat: usize, (target, square): Man) -> Feature {
         let kind = threat * 6 + target.index() / 2;
-        (PIECE_FEATURES + kind * 64 + square.index()) as Feature ^ self.flip % 64
+        (PIECE_FEATURES + kind * 64 + square.index()) as Feature ^ (self.flip % 64)
     }
 
     /// The pair's place among the pawn pairs.

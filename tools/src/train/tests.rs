@@ -170,8 +170,8 @@ impl Definition {
 
         let (mut second, mut score) = (self.small.second_bias.each_ref().map(small), 0.0);
         let (stack, bytes) = (&self.small, self.network.first_weights(self.bucket));
-        for i in 0..FIRST_OUTPUTS {
-            let mut y = small(&stack.first_bias[i]);
+        for (i, bias) in stack.first_bias.iter().enumerate() {
+            let mut y = small(bias);
             y += products
                 .iter()
                 .enumerate()
