@@ -25,7 +25,7 @@ TRAINING: Flags = {
     "typical-slope": "2",
     "stochastic-rounding": None,
 }
-BUFFER: Flags = {"buffer": "64", "reuse": "3"}
+BUFFER: Flags = {"buffer": "128", "reuse": "3"}
 
 
 def words(flags: Flags) -> list[str]:

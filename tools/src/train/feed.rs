@@ -10,7 +10,7 @@ use super::batch::BATCH;
 use crate::data::dataset::Dataset;
 use crate::data::labeller::{Labeller, Split, WalkArgs};
 use crate::data::packed::PackedPosition;
-use crate::data::shuffle_buffer::ShuffleBuffer;
+use crate::data::shuffle_buffer::{Demand, ShuffleBuffer};
 
 const HELD_OUT_POSITIONS: usize = 32 * BATCH;
 
@@ -23,13 +23,14 @@ impl Feed {
     /// The batches from number `step` on.
     pub fn open(args: &TrainArgs, step: u64) -> Result<Self> {
         if !args.teacher.is_empty() {
-            let needed = (args.schedule.last_step() - step) as usize * BATCH;
+            // Each step prepares the batch after its own.
+            let draws = (args.schedule.last_step() + 1 - step) as usize * BATCH;
             // A resumed run has lost its buffer. It fills another with other walks, rather than repeat any.
             let rng = SmallRng::seed_from_u64(args.seed << 32 ^ step);
             let labeller = Labeller::open(&args.teacher, &args.walk, Split::Training)?;
             let supply = Box::new(move |count, rng: &mut _| labeller.positions(count, rng));
-            let size = needed.min((args.buffer * 1e6) as usize);
-            return Ok(Self::Teacher(ShuffleBuffer::new(supply, size, args.reuse, rng)?));
+            let demand = Demand { size: (args.buffer * 1e6) as usize, reuse: args.reuse, draws };
+            return Ok(Self::Teacher(ShuffleBuffer::new(supply, demand, rng)?));
         }
         // A thread of its own waits for the disk, so that the workers never do.
         let (mut data, (sender, batches)) =
