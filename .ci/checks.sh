@@ -41,7 +41,7 @@ workflow_lints() {
 }
 
 tests_with_outside_data() {
-    cargo test --workspace -- --ignored --skip the_first_teacher --skip the_second_teacher --skip the_released_tools
+    cargo test --workspace -- --ignored --skip the_first_teacher --skip the_second_teacher --skip the_released_
 }
 
 first_teacher() {
@@ -60,7 +60,7 @@ released_files() {
     (cd "$work/released" && CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=1 \
         CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 cargo build -q --release --locked -p vezir-tools --target-dir target)
     VEZIR_RELEASED_TOOLS=$work/released/target/release/vezir-tools \
-        cargo test --workspace -- --ignored the_released_tools
+        VEZIR_RELEASED_NETWORK=$work/released/nets/vezir.nnue cargo test --workspace -- --ignored the_released_
 }
 
 # Made as OpenBench makes it. A profile would take a second build.

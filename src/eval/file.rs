@@ -247,7 +247,7 @@ fn in_each_king_bucket(piece_square: usize) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Position;
+    use crate::chess::{Position, Variant};
     use crate::eval::{Evaluator, Score};
 
     fn score(network: &Network, position: &Position) -> Score {
@@ -278,6 +278,23 @@ mod tests {
             let checksum = if version == 1 { crc32fast::hash(&weights) } else { crc32fast::hash(&file(0)) };
             let network = Network::from_bytes(&file(checksum)).unwrap();
             assert_eq!(score(&network, &Position::start()), Score::estimate(3 * 64 * (32 + 2 * 32) / 128));
+        }
+    }
+
+    #[test]
+    #[ignore = "needs nets/vezir.nnue from b6cf11c, named by VEZIR_RELEASED_NETWORK"]
+    fn the_released_network_gives_the_scores_that_its_own_engine_gave() {
+        let network = Network::open(Path::new(&std::env::var("VEZIR_RELEASED_NETWORK").unwrap())).unwrap();
+        for (fen, expected) in [
+            ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 31),
+            ("2kr3r/ppq2ppp/2n1pn2/3p4/3P4/2N1BN2/PP1Q1PPP/R4RK1 b - - 0 1", -678),
+            ("r4rk1/1b3ppp/p3p3/1p6/4P3/1B3P2/PPP3PP/1K1R3R w - - 0 1", 300),
+            ("3r2k1/5pp1/1n5p/p7/P7/4BP2/4K1PP/2R5 b - - 0 1", -105),
+            ("8/1p3k2/p4np1/8/1K6/2P2B2/P5P1/8 w - - 0 1", 199),
+            ("8/8/4K3/3P4/8/k7/7r/2R5 b - - 0 1", -557),
+        ] {
+            let position = Position::from_fen(fen, Variant::Standard).unwrap();
+            assert_eq!(score(&network, &position).value(), expected, "{fen}");
         }
     }
 
