@@ -247,7 +247,7 @@ fn in_each_king_bucket(piece_square: usize) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::{Position, Variant};
+    use crate::chess::{Game, Position};
     use crate::eval::{Evaluator, Score};
 
     fn score(network: &Network, position: &Position) -> Score {
@@ -293,8 +293,7 @@ mod tests {
             ("8/1p3k2/p4np1/8/1K6/2P2B2/P5P1/8 w - - 0 1", 199),
             ("8/8/4K3/3P4/8/k7/7r/2R5 b - - 0 1", -557),
         ] {
-            let position = Position::from_fen(fen, Variant::Standard).unwrap();
-            assert_eq!(score(&network, &position).value(), expected, "{fen}");
+            assert_eq!(score(&network, Game::at(fen).position()).value(), expected, "{fen}");
         }
     }
 
