@@ -15,7 +15,7 @@ from common import build, peer
 # Flags and their values; None for one that takes none.
 Flags = dict[str, str | None]
 
-DATA: Flags = {"self-play": "200", "non-quiet": "0.3", "keep-decided": "0.25", "distinct": None}
+DATA: Flags = {"self-play": "60", "detour-chance": "0.25", "non-quiet": "0.3", "keep-decided": "0.25", "distinct": None}
 TRAINING: Flags = {
     "millions": "18000",
     "rate": "0.001",

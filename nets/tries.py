@@ -19,7 +19,8 @@ from common import build, elo_text, match, score_text, table
 
 SMALL: Flags = {"millions": "200", "width": "256", "rate": "0.002"}
 # The flags that shape the positions and their labels. All others shape the training.
-DATA_FLAGS = {"teacher", "plies", "self-play", "detour", "keep-decided", "non-quiet", "searched", "distinct"}
+WALK_FLAGS = {"plies", "self-play", "detour", "detour-chance", "keep-decided", "non-quiet", "searched", "distinct"}
+DATA_FLAGS = {"teacher", *WALK_FLAGS}
 
 
 def changed(flags: Flags, changes: list[str]) -> Flags:

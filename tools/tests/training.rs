@@ -1,5 +1,6 @@
 //! `generate`, `train` and `reorder` as their users drive them, on labels that are the count of the material.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -287,6 +288,23 @@ fn self_play_follows_the_moves_that_a_search_finds() {
     };
     let (played, walked) = (queenless("--plies 6 --self-play 500 --detour 1"), queenless("--plies 6"));
     assert!(played > 2 * walked && walked > 0, "{played} {walked}");
+}
+
+#[test]
+fn fewer_detours_spread_the_labels_over_more_games() {
+    let shop = Workshop::new();
+    shop.write("teacher", &teacher());
+    // Each game starts from its own Chess960 arrays, where kings and rooks can hardly move at first.
+    let arrays = |chance: f64| {
+        let flags = format!("--plies 4 --self-play 1 --detour 4 --detour-chance {chance}");
+        shop.run(&format!("generate --teacher teacher --millions 0.005 --out data {flags}"));
+        let data = shop.read("data");
+        let positions = data[12..].as_chunks().0.iter().map(|packed| unpack(packed).0);
+        let arrays = positions.map(|position| (position.role(Role::King).0, position.role(Role::Rook).0));
+        arrays.collect::<HashSet<_>>().len()
+    };
+    let (sparse, dense) = (arrays(0.1), arrays(1.0));
+    assert!(2 * sparse > 3 * dense, "{sparse} {dense}");
 }
 
 #[test]

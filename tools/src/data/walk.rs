@@ -29,12 +29,16 @@ pub struct WalkArgs {
     /// The longest walk, in plies
     #[arg(long, default_value_t = 160, value_parser = clap::value_parser!(u32).range(1..))]
     pub plies: u32,
-    /// Let Vezir choose a walk's moves, by a search of so many nodes, and make a detour from each position
+    /// Let Vezir choose a walk's moves, by a search of so many nodes, and label detours from its game
     #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub self_play: Option<u64>,
     /// The length of those detours
     #[arg(long, value_name = "PLIES", default_value_t = 8, requires = "self_play")]
     pub detour: u8,
+    /// The chance of a detour at each ply
+    #[arg(long, value_name = "CHANCE", default_value_t = 1.0, value_parser = within(0.0..=1.0))]
+    #[arg(requires = "self_play")]
+    pub detour_chance: f64,
     /// The chance of keeping a position that is scored beyond 600
     #[arg(long, value_name = "CHANCE", default_value_t = 1.0, value_parser = within(0.0..=1.0))]
     pub keep_decided: f64,
@@ -112,12 +116,8 @@ impl<'a> Walker<'a> {
         let fewest_men = self.rng.random_range(4..22);
         let (mut game, mut decided_plies) = (Game::new(seed), 0);
         for _ in 0..self.args.plies {
-            let Some(mut choice) = self.step(game.position(), lead) else { return };
-            if let Some(nodes) = self.args.self_play {
-                self.detour(game.position().play(choice.1), lead);
-                choice = self.search(&game, nodes).filter(|&(score, _)| score <= lead).unwrap_or(choice);
-            }
-            let (score, mv) = choice;
+            let searched = self.self_play(&game, lead);
+            let Some((score, mv)) = searched.or_else(|| self.step(game.position(), lead)) else { return };
             game.play(mv);
             let position = game.position();
             self.label_search_tree(position);
@@ -143,6 +143,16 @@ impl<'a> Walker<'a> {
         best.map(|(_, score, mv)| (score, mv))
     }
 
+    /// Vezir's move and its score, unless the walk is to choose. The labels come from a detour.
+    fn self_play(&mut self, game: &Game, lead: i32) -> Option<(i32, Move)> {
+        let nodes = self.args.self_play?;
+        if self.rng.random_bool(self.args.detour_chance) {
+            self.detour(*game.position(), lead);
+        }
+        let player = self.player.as_mut().filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?;
+        player.choose(game, nodes).filter(|&(score, _)| score <= lead)
+    }
+
     /// A search costs as much as dozens of labels. These steps make the most of each, and stray from the game
     /// about as far as a search does.
     fn detour(&mut self, mut position: Position, lead: i32) {
@@ -150,10 +160,6 @@ impl<'a> Walker<'a> {
             let Some((_, mv)) = self.step(&position, lead) else { return };
             position = position.play(mv);
         }
-    }
-
-    fn search(&mut self, game: &Game, nodes: u64) -> Option<(i32, Move)> {
-        self.player.as_mut().filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?.choose(game, nodes)
     }
 
     /// Every capture that loses nothing, and a few other moves, which seldom hang a piece.

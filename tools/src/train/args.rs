@@ -118,6 +118,7 @@ impl TrainArgs {
             ("--plies", &walk.plies),
             ("--self-play", &walk.self_play),
             ("--detour", &walk.detour),
+            ("--detour-chance", &walk.detour_chance),
             ("--keep-decided", &walk.keep_decided),
             ("--non-quiet", &walk.non_quiet),
             ("--searched", &walk.searched),
