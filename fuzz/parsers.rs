@@ -25,11 +25,22 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
 fn data(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let Ok(mut data) = packed::DataFile::open(file.path()) else { return };
+    let Ok(mut data) = packed::DataFile::open(file.path()) else {
+        return;
+    };
     let mut positions = vec![bytemuck::Zeroable::zeroed(); data.positions as usize];
     data.read(0, &mut positions).unwrap();
-    for board in positions.iter().filter_map(|position| position.unpack().ok()) {
-        assert!(Piece::ALL.into_iter().map(|piece| board.pieces(piece).len() as u64).sum::<u64>() <= 32);
+    for board in positions
+        .iter()
+        .filter_map(|position| position.unpack().ok())
+    {
+        assert!(
+            Piece::ALL
+                .into_iter()
+                .map(|piece| board.pieces(piece).len() as u64)
+                .sum::<u64>()
+                <= 32
+        );
     }
 }
 

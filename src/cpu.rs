@@ -115,20 +115,30 @@ impl Isa {
 
     /// The one that the environment variable `VEZIR_ISA` names, or the fastest if that is empty.
     pub fn requested() -> Result<Self, UnknownIsa> {
-        Self::named(std::env::var_os("VEZIR_ISA").unwrap_or_default().to_string_lossy().trim())
+        Self::named(
+            std::env::var_os("VEZIR_ISA")
+                .unwrap_or_default()
+                .to_string_lossy()
+                .trim(),
+        )
     }
 
     fn named(wanted: &str) -> Result<Self, UnknownIsa> {
         Self::available()
             .find(|isa| wanted.is_empty() || isa.name().eq_ignore_ascii_case(wanted))
-            .ok_or_else(|| UnknownIsa { wanted: wanted.into() })
+            .ok_or_else(|| UnknownIsa {
+                wanted: wanted.into(),
+            })
     }
 
     /// The [requested](Self::requested) one. A program refuses a wrong request as it starts; a library
     /// cannot, and takes the fastest.
     pub fn chosen() -> Self {
-        static CHOSEN: Lazy<Isa> =
-            Lazy::new(|| Isa::requested().or_else(|_| Isa::named("")).unwrap_or(Isa::Portable(Baseline)));
+        static CHOSEN: Lazy<Isa> = Lazy::new(|| {
+            Isa::requested()
+                .or_else(|_| Isa::named(""))
+                .unwrap_or(Isa::Portable(Baseline))
+        });
         *CHOSEN
     }
 
@@ -184,9 +194,18 @@ pub fn prefetch<T>(value: &T) {
 #[test]
 fn an_instruction_set_is_found_by_its_name_and_a_typo_is_refused() {
     for isa in Isa::available() {
-        assert_eq!(Isa::named(&isa.name().to_uppercase()).map(Isa::name).ok(), Some(isa.name()));
+        assert_eq!(
+            Isa::named(&isa.name().to_uppercase()).map(Isa::name).ok(),
+            Some(isa.name())
+        );
     }
-    assert_eq!(Isa::named("").map(Isa::name).ok(), Isa::available().next().map(Isa::name));
+    assert_eq!(
+        Isa::named("").map(Isa::name).ok(),
+        Isa::available().next().map(Isa::name)
+    );
     let message = Isa::named("avx").err().unwrap().to_string();
-    assert!(message.starts_with("VEZIR_ISA is 'avx'") && message.ends_with("portable"), "{message}");
+    assert!(
+        message.starts_with("VEZIR_ISA is 'avx'") && message.ends_with("portable"),
+        "{message}"
+    );
 }

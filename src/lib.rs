@@ -53,8 +53,8 @@ pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Outcome, Positio
 #[cfg(feature = "cli")]
 pub use cli::run;
 pub use engine::{
-    Bound, Engine, HashFileError, Limits, Line, Problem, Report, SearchResult, Settings, Signals, Statistics,
-    TablebaseError,
+    Bound, Engine, HashFileError, Limits, Line, Problem, Report, SearchResult, Settings, Signals,
+    Statistics, TablebaseError,
 };
 pub use eval::{NetworkError, Score, UciScore};
 #[cfg(target_family = "wasm")]

@@ -49,8 +49,12 @@ pub struct Perft {
 impl Perft {
     /// With 0 megabytes, nothing is remembered.
     pub fn new(threads: usize, megabytes: usize) -> Result<Self, PerftError> {
-        let slots = Pages::zeroed(megabytes.saturating_mul((1 << 20) / size_of::<[AtomicU64; 2]>()));
-        Ok(Self { threads, slots: slots.map_err(|error| PerftError::Memory(megabytes, error.kind()))? })
+        let slots =
+            Pages::zeroed(megabytes.saturating_mul((1 << 20) / size_of::<[AtomicU64; 2]>()));
+        Ok(Self {
+            threads,
+            slots: slots.map_err(|error| PerftError::Memory(megabytes, error.kind()))?,
+        })
     }
 
     /// Depth 0 has no moves and one leaf.
@@ -61,17 +65,28 @@ impl Perft {
         interrupt: Interrupt,
     ) -> Result<Division, PerftError> {
         if depth == 0 {
-            return Ok(Division { moves: Vec::new(), total: 1 });
+            return Ok(Division {
+                moves: Vec::new(),
+                total: 1,
+            });
         }
-        let mut counts: Vec<(Move, Count)> =
-            position.legal_moves().into_iter().map(|mv| (mv, Ok(0))).collect();
+        let mut counts: Vec<(Move, Count)> = position
+            .legal_moves()
+            .into_iter()
+            .map(|mv| (mv, Ok(0)))
+            .collect();
         self.share(&mut counts, |(mv, count)| {
             *count =
                 with_cpu!(Isa::chosen(), cpu => self.count(cpu, &position.play(*mv), depth - 1, interrupt));
         });
-        let total = counts.iter().try_fold(0, |total, &(_, count)| add(total, count?))?;
+        let total = counts
+            .iter()
+            .try_fold(0, |total, &(_, count)| add(total, count?))?;
         Ok(Division {
-            moves: counts.into_iter().filter_map(|(mv, count)| Some((mv, count.ok()?))).collect(),
+            moves: counts
+                .into_iter()
+                .filter_map(|(mv, count)| Some((mv, count.ok()?)))
+                .collect(),
             total,
         })
     }
@@ -79,7 +94,9 @@ impl Perft {
     /// Each thread takes the next task when it is free, since subtrees differ much in size.
     fn share<T: Send>(&self, tasks: &mut [T], perform: impl Fn(&mut T) + Sync) {
         let (sender, queue) = crossbeam_channel::unbounded();
-        tasks.iter_mut().for_each(|task| sender.send(task).expect("the receiver is alive"));
+        tasks
+            .iter_mut()
+            .for_each(|task| sender.send(task).expect("the receiver is alive"));
         let work = || queue.try_iter().for_each(&perform);
         if self.threads < 2 {
             return work();
@@ -96,7 +113,11 @@ impl Perft {
     /// The last ply is counted without being played: bulk counting.
     fn count(&self, cpu: impl Cpu, position: &Position, depth: u8, interrupt: Interrupt) -> Count {
         if depth < 2 {
-            return Ok(if depth == 0 { 1 } else { position.count_moves() as u128 });
+            return Ok(if depth == 0 {
+                1
+            } else {
+                position.count_moves() as u128
+            });
         }
         if depth > UNINTERRUPTED_DEPTH && interrupt() {
             return Err(PerftError::Stopped);
@@ -111,7 +132,8 @@ impl Perft {
                 let mut moves = MoveList::new();
                 position.generate::<{ kinds::ALL }>(&mut moves);
                 // Nearly all the time goes to depth 2, where a plain sum cannot overflow.
-                let (mut leaves, mut below) = (0, 0);
+                let mut leaves = 0;
+                let mut below = 0;
                 for &mv in &moves {
                     let mut child = *position;
                     position.play_on(&mut child, mv);
@@ -138,13 +160,19 @@ impl Perft {
 
     fn recall(&self, position: &Position, depth: u8) -> Option<u128> {
         let [low, high] = keys(position, depth);
-        let (low, high) = (self.load(low)?, if depth > NARROW_DEPTH { self.load(high)? } else { 0 });
+        let low = self.load(low)?;
+        let high = if depth > NARROW_DEPTH {
+            self.load(high)?
+        } else {
+            0
+        };
         Some(u128::from(high) << 64 | u128::from(low))
     }
 
     /// Scaling the key, unlike masking it, lets the table have any size. `None` if it has none.
     fn slot(&self, key: u64) -> Option<&[AtomicU64; 2]> {
-        self.slots.get(((u128::from(key) * self.slots.len() as u128) >> 64) as usize)
+        self.slots
+            .get(((u128::from(key) * self.slots.len() as u128) >> 64) as usize)
     }
 
     fn store(&self, key: u64, value: u64) {

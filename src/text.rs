@@ -20,7 +20,12 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     /// For a dialogue: never waits for more than the line itself.
     pub fn new(reader: R) -> Self {
-        Self { reader: BufReader::new(reader), after_carriage_return: false, skipping: false, failed: false }
+        Self {
+            reader: BufReader::new(reader),
+            after_carriage_return: false,
+            skipping: false,
+            failed: false,
+        }
     }
 
     /// The next line undecoded. One that is too long is an `InvalidData` error, and reading can go on.
@@ -40,7 +45,9 @@ impl<R: Read> Lines<R> {
                 self.reader.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let end = buffer
+                .iter()
+                .position(|&byte| byte == b'\n' || byte == b'\r');
             let length = end.unwrap_or(buffer.len());
             if !self.skipping {
                 line.extend_from_slice(&buffer[..length]);
@@ -49,7 +56,10 @@ impl<R: Read> Lines<R> {
             self.reader.consume(length + usize::from(end.is_some()));
             if line.len() > MAX_LINE_BYTES {
                 self.skipping = end.is_none();
-                let message = format!("a line is longer than the limit of {} MB", MAX_LINE_BYTES >> 20);
+                let message = format!(
+                    "a line is longer than the limit of {} MB",
+                    MAX_LINE_BYTES >> 20
+                );
                 return Err(io::Error::new(io::ErrorKind::InvalidData, message));
             }
             if end.is_some() && !std::mem::take(&mut self.skipping) {
@@ -64,19 +74,27 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = io::Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_bytes().transpose().map(|line| line.map(|bytes| decode(&bytes)))
+        self.next_bytes()
+            .transpose()
+            .map(|line| line.map(|bytes| decode(&bytes)))
     }
 }
 
 /// A line of a dialogue, which is UTF-8. The BOM that some shells put before piped text is dropped.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()
+    String::from_utf8_lossy(bytes)
+        .trim_start_matches('\u{feff}')
+        .into()
 }
 
 /// A piece of the user's input, made short and printable enough for an error message.
 pub(crate) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 40;
-    let mut short: String = text.chars().take(LENGTH).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let mut short: String = text
+        .chars()
+        .take(LENGTH)
+        .map(|c| if c.is_control() { '?' } else { c })
+        .collect();
     if text.chars().nth(LENGTH).is_some() {
         short += "...";
     }
@@ -86,7 +104,8 @@ pub(crate) fn excerpt(text: &str) -> String {
 /// Prints `text` and a newline in one write, so that no other thread's output can split it.
 pub fn try_say(text: impl std::fmt::Display) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush())
+    out.write_all(format!("{text}\n").as_bytes())
+        .and_then(|()| out.flush())
 }
 
 /// As [`try_say`], but a failure ends the process: quietly, if it is only that nobody listens any more.

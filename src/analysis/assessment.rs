@@ -32,8 +32,15 @@ pub struct CandidateLine {
 
 impl CandidateLine {
     pub(super) fn of(line: Line, position: &Position) -> Self {
-        let score = if position.side() == Color::White { line.score } else { -line.score };
-        Self { score: score.to_uci(position), moves: line.moves }
+        let score = if position.side() == Color::White {
+            line.score
+        } else {
+            -line.score
+        };
+        Self {
+            score: score.to_uci(position),
+            moves: line.moves,
+        }
     }
 }
 
@@ -45,15 +52,23 @@ impl Assessment {
 
     pub(super) fn from_lines(game: &Game, lines: Vec<Line>) -> Self {
         let position = game.position();
-        let candidates: Vec<_> = lines.into_iter().map(|line| CandidateLine::of(line, position)).collect();
-        let best_line = candidates.first().map_or(Vec::new(), |best| best.moves.clone());
+        let candidates: Vec<_> = lines
+            .into_iter()
+            .map(|line| CandidateLine::of(line, position))
+            .collect();
+        let best_line = candidates
+            .first()
+            .map_or(Vec::new(), |best| best.moves.clone());
         // Only the board counts here: a resignation or an agreed draw changes no position's value.
         let assessment = match game.recent().outcome().map(|outcome| outcome.winner) {
             Some(Some(winner)) => Self::checkmate(winner),
             None if !candidates.is_empty() => Self::new(candidates[0].score, best_line),
             _ => Self::new(UciScore::Centipawns(0), best_line),
         };
-        Self { candidates, ..assessment }
+        Self {
+            candidates,
+            ..assessment
+        }
     }
 
     /// The position after the first move of a line, which `mover` makes.
@@ -61,7 +76,9 @@ impl Assessment {
         let score = match line.score {
             // Mates count the winner's moves, and one of those has now been made.
             UciScore::Mate(moves) if moves == sign(mover) => return Self::checkmate(mover),
-            UciScore::Mate(moves) if moves.signum() == sign(mover) => UciScore::Mate(moves - sign(mover)),
+            UciScore::Mate(moves) if moves.signum() == sign(mover) => {
+                UciScore::Mate(moves - sign(mover))
+            }
             other => other,
         };
         Self::new(score, line.moves[1..].to_vec())
@@ -69,10 +86,17 @@ impl Assessment {
 
     pub(super) fn new(score: UciScore, best_line: Vec<Move>) -> Self {
         let chances = match score {
-            UciScore::Centipawns(value) => 100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(value)).exp()),
+            UciScore::Centipawns(value) => {
+                100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(value)).exp())
+            }
             UciScore::Mate(moves) => 100.0 * f64::from(moves > 0),
         };
-        Self { score, chances, best_line, candidates: Vec::new() }
+        Self {
+            score,
+            chances,
+            best_line,
+            candidates: Vec::new(),
+        }
     }
 
     /// `Mate(0)` has no sign, so the winner has to be given.
@@ -85,7 +109,11 @@ impl Assessment {
 
     /// In percent.
     pub(super) fn chances_of(&self, side: Color) -> f64 {
-        if side == Color::White { self.chances } else { 100.0 - self.chances }
+        if side == Color::White {
+            self.chances
+        } else {
+            100.0 - self.chances
+        }
     }
 
     /// In how many moves `side` mates, if it does.

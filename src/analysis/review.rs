@@ -33,7 +33,11 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// The engine should be at full strength, or the marks are those of a weak player.
     pub fn new(engine: &'a mut Engine, limits: &'a Limits) -> Self {
-        Self { engine, limits, problems: Vec::new() }
+        Self {
+            engine,
+            limits,
+            problems: Vec::new(),
+        }
     }
 
     /// Judges the moves of `sides`; the others only get their scores. Before each search `progress`
@@ -46,14 +50,21 @@ impl<'a> Judge<'a> {
     ) -> Option<Review> {
         // How many second looks there will be is not known yet. In club games they take about this much.
         const FIRST_SHARE: f64 = 0.65;
-        let (mut game, moves) = (game.clone(), game.moves());
+        let moves = game.moves();
+        let mut game = game.clone();
         let mut verdicts = self.first_look(&mut game, |done| progress(FIRST_SHARE * done))?;
-        let is_suspect = |verdict: &Verdict| verdict.mark().is_some() && sides.contains(&verdict.side);
-        let (suspects, mut done) = (verdicts.iter().filter(|verdict| is_suspect(verdict)).count(), 0.0);
+        let is_suspect =
+            |verdict: &Verdict| verdict.mark().is_some() && sides.contains(&verdict.side);
+        let suspects = verdicts
+            .iter()
+            .filter(|verdict| is_suspect(verdict))
+            .count();
+        let mut done = 0.0;
         // Second looks wait until now, since each clears the table that the first look builds up.
         for (verdict, &mv) in verdicts.iter_mut().zip(moves) {
             if is_suspect(verdict) {
-                progress(FIRST_SHARE + (1.0 - FIRST_SHARE) * done / suspects as f64).continue_value()?;
+                progress(FIRST_SHARE + (1.0 - FIRST_SHARE) * done / suspects as f64)
+                    .continue_value()?;
                 self.second_look(&game, mv, verdict);
                 done += 1.0;
             } else if !sides.contains(&verdict.side) {
@@ -70,7 +81,8 @@ impl<'a> Judge<'a> {
         next.play(mv);
         self.engine.clear();
         // The later position first, as in a review.
-        let (after, before) = (self.assess(&next), self.assess(game));
+        let after = self.assess(&next);
+        let before = self.assess(game);
         let mut verdict = Verdict::new(game.position(), mv, before, after);
         if verdict.mark().is_some() {
             self.second_look(game, mv, &mut verdict);
@@ -85,7 +97,8 @@ impl<'a> Judge<'a> {
         game: &mut Game,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Option<Vec<Verdict>> {
-        let (positions, mut verdicts) = (game.positions().len() as f64, Vec::new());
+        let positions = game.positions().len() as f64;
+        let mut verdicts = Vec::new();
         progress(0.0).continue_value()?;
         self.engine.clear();
         let mut after = self.assess(game);
@@ -103,10 +116,19 @@ impl<'a> Judge<'a> {
     fn second_look(&mut self, game: &Game, mv: Move, verdict: &mut Verdict) {
         let limits = Limits {
             moves: Some(vec![verdict.before.best_line[0], mv]),
-            nodes: (self.limits.nodes)
-                .map(|nodes| nodes.saturating_mul(SECOND_LOOK_EFFORT.into()).max(SECOND_LOOK_LEAST_NODES)),
-            move_time: self.limits.move_time.map(|time| time.saturating_mul(SECOND_LOOK_EFFORT.into())),
-            depth: self.limits.depth.map(|depth| depth.saturating_add(SECOND_LOOK_PLIES)),
+            nodes: (self.limits.nodes).map(|nodes| {
+                nodes
+                    .saturating_mul(SECOND_LOOK_EFFORT.into())
+                    .max(SECOND_LOOK_LEAST_NODES)
+            }),
+            move_time: self
+                .limits
+                .move_time
+                .map(|time| time.saturating_mul(SECOND_LOOK_EFFORT.into())),
+            depth: self
+                .limits
+                .depth
+                .map(|depth| depth.saturating_add(SECOND_LOOK_PLIES)),
             ..Limits::default()
         };
         // The table knows how the game went on after the played move, and nothing as deep of the other.
@@ -117,15 +139,24 @@ impl<'a> Judge<'a> {
         self.engine.settings.multi_pv = multi_pv;
 
         let position = game.position();
-        let lines: Vec<CandidateLine> =
-            lines.into_iter().map(|line| CandidateLine::of(line, position)).collect();
+        let lines: Vec<CandidateLine> = lines
+            .into_iter()
+            .map(|line| CandidateLine::of(line, position))
+            .collect();
         // A time limit can run out before both have a score. Then the first look is all there is.
         if let [best, other] = &lines[..] {
             let played = if best.moves[0] == mv { best } else { other };
             let candidates = std::mem::take(&mut verdict.before.candidates);
-            let before = Assessment { candidates, ..Assessment::new(best.score, best.moves.clone()) };
-            *verdict =
-                Verdict::new(position, mv, before, Assessment::after_first_move(played, position.side()));
+            let before = Assessment {
+                candidates,
+                ..Assessment::new(best.score, best.moves.clone())
+            };
+            *verdict = Verdict::new(
+                position,
+                mv,
+                before,
+                Assessment::after_first_move(played, position.side()),
+            );
         }
     }
 
@@ -147,7 +178,10 @@ mod tests {
     use crate::chess::Role;
 
     fn with_judge<T>(work: impl FnOnce(&mut Judge) -> T) -> T {
-        let limits = Limits { nodes: Some(2000), ..Limits::default() };
+        let limits = Limits {
+            nodes: Some(2000),
+            ..Limits::default()
+        };
         work(&mut Judge::new(&mut Engine::new().unwrap(), &limits))
     }
 
@@ -179,8 +213,14 @@ mod tests {
     fn the_second_look_clears_a_move_that_only_the_first_one_doubted() {
         let game = Game::after("e4");
         let [played, rival] = ["e5", "c5"].map(|san| game.position().parse_san(san).unwrap());
-        let assess = |centipawns, line| Assessment::new(crate::eval::UciScore::Centipawns(centipawns), line);
-        let mut verdict = Verdict::new(game.position(), played, assess(0, vec![rival]), assess(300, vec![]));
+        let assess =
+            |centipawns, line| Assessment::new(crate::eval::UciScore::Centipawns(centipawns), line);
+        let mut verdict = Verdict::new(
+            game.position(),
+            played,
+            assess(0, vec![rival]),
+            assess(300, vec![]),
+        );
         assert_eq!(verdict.mark(), Some(Mark::Blunder));
         with_judge(|judge| judge.second_look(&game, played, &mut verdict));
         assert_eq!(verdict.mark(), None);
@@ -200,9 +240,18 @@ mod tests {
             assert_eq!(review.0[2].consequence(), Some(Consequence::AllowsMate(1)));
             assert_eq!(review.0[2].after.best_line, game.moves()[3..]);
 
-            let review = judge.review(&game, &[Color::Black], |_| ControlFlow::Continue(())).unwrap();
-            assert_eq!((review.0[2].mark(), review.summary(Color::White)), (None, None));
-            assert!(judge.review(&game, &Color::ALL, |_| ControlFlow::Break(())).is_none());
+            let review = judge
+                .review(&game, &[Color::Black], |_| ControlFlow::Continue(()))
+                .unwrap();
+            assert_eq!(
+                (review.0[2].mark(), review.summary(Color::White)),
+                (None, None)
+            );
+            assert!(
+                judge
+                    .review(&game, &Color::ALL, |_| ControlFlow::Break(()))
+                    .is_none()
+            );
         });
     }
 }

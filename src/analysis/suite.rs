@@ -58,14 +58,28 @@ impl Exercise {
     /// Reads the operations that a suite is scored by. The others are of no concern here.
     pub fn new(line: usize, epd: &Epd, language: Language) -> Result<Self, EpdErrorKind> {
         let moves = |opcode| {
-            let written = epd.operands(opcode).iter().filter(|text| names_a_move(text));
+            let written = epd
+                .operands(opcode)
+                .iter()
+                .filter(|text| names_a_move(text));
             let read = written.map(|text| read_move(&epd.position, text, language));
-            read.collect::<Result<Vec<_>, _>>().map_err(|error| EpdErrorKind::Move(opcode, error))
+            read.collect::<Result<Vec<_>, _>>()
+                .map_err(|error| EpdErrorKind::Move(opcode, error))
         };
-        let in_bm =
-            || epd.operands("bm").iter().find_map(|text| text.strip_prefix('#').filter(|n| !n.is_empty()));
-        let mate = epd.operands("dm").first().map(String::as_str).or_else(in_bm);
-        let length = |text: &str| text.parse().map_err(|_| EpdErrorKind::MateLength(excerpt(text)));
+        let in_bm = || {
+            epd.operands("bm")
+                .iter()
+                .find_map(|text| text.strip_prefix('#').filter(|n| !n.is_empty()))
+        };
+        let mate = epd
+            .operands("dm")
+            .first()
+            .map(String::as_str)
+            .or_else(in_bm);
+        let length = |text: &str| {
+            text.parse()
+                .map_err(|_| EpdErrorKind::MateLength(excerpt(text)))
+        };
         Ok(Self {
             line,
             id: Some(epd.operands("id").join(" ")).filter(|id| !id.is_empty()),
@@ -81,12 +95,23 @@ impl Exercise {
         let position = self.position;
         engine.clear();
         // Once the asked mate is found, more search would change nothing.
-        let limits = Limits { mate: self.mate.and_then(|moves| moves.try_into().ok()), ..limits.clone() };
+        let limits = Limits {
+            mate: self.mate.and_then(|moves| moves.try_into().ok()),
+            ..limits.clone()
+        };
         let result = engine.search(&Game::new(position), &limits);
         // With no legal move there is no line, but there is still a score.
-        let at_end = if position.in_check() { -Score::mate_at(0) } else { Score::DRAW };
-        let (score, best) = result.lines.first().map_or((at_end, &[][..]), |line| (line.score, &line.moves));
-        let (score, first_move) = (score.to_uci(&position), best.first().copied());
+        let at_end = if position.in_check() {
+            -Score::mate_at(0)
+        } else {
+            Score::DRAW
+        };
+        let (score, best) = result
+            .lines
+            .first()
+            .map_or((at_end, &[][..]), |line| (line.score, &line.moves));
+        let score = score.to_uci(&position);
+        let first_move = best.first().copied();
         let scored = |line: &Line| ScoredLine {
             score: line.score.to_uci(&position),
             moves: position.line_to_san(&line.moves),
@@ -118,13 +143,18 @@ impl Exercise {
             (!self.avoided.is_empty()).then(|| !among(&self.avoided)),
             self.mate.map(mates),
         ];
-        checks.into_iter().flatten().reduce(|all, passed| all && passed)
+        checks
+            .into_iter()
+            .flatten()
+            .reduce(|all, passed| all && passed)
     }
 }
 
 /// Suites set marks apart from their moves, as in `bm Nf6 + !`, and `#3` is the length of a mate.
 fn names_a_move(operand: &str) -> bool {
-    operand.contains(char::is_alphanumeric) && !operand.starts_with('#') && !["e.p.", "ep"].contains(&operand)
+    operand.contains(char::is_alphanumeric)
+        && !operand.starts_with('#')
+        && !["e.p.", "ep"].contains(&operand)
 }
 
 /// In `language`, or else in any other, if a letter shows that it is not English and they all agree.
@@ -133,8 +163,9 @@ fn read_move(position: &Position, text: &str, language: Language) -> Result<Move
     let text = text.trim_end_matches(|c: char| !c.is_alphanumeric() && c != ')');
     position.parse_san_in(text, language).or_else(|error| {
         let others = Language::fallbacks(text.chars().any(Language::is_foreign)).iter();
-        let mut readings: Vec<Move> =
-            others.filter_map(|&other| position.parse_san_in(text, other).ok()).collect();
+        let mut readings: Vec<Move> = others
+            .filter_map(|&other| position.parse_san_in(text, other).ok())
+            .collect();
         readings.dedup();
         match readings[..] {
             [mv] => Ok(mv),
@@ -147,10 +178,19 @@ fn read_move(position: &Position, text: &str, language: Language) -> Result<Move
 impl fmt::Display for Attempt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let row = |score: UciScore, moves: &[String]| {
-            format!("{:<9} {}", score.to_string(), moves[..moves.len().min(8)].join(" "))
+            format!(
+                "{:<9} {}",
+                score.to_string(),
+                moves[..moves.len().min(8)].join(" ")
+            )
         };
-        let name = self.id.as_deref().map_or_else(|| format!("line {}", self.line), excerpt);
-        let verdict = self.solved.map_or("", |solved| if solved { "solved" } else { "missed" });
+        let name = self
+            .id
+            .as_deref()
+            .map_or_else(|| format!("line {}", self.line), excerpt);
+        let verdict = self
+            .solved
+            .map_or("", |solved| if solved { "solved" } else { "missed" });
         let heading = format!("{name:<12} {verdict:<6}");
         write!(f, "{heading}  {}", row(self.score, &self.best))?;
         let indent = " ".repeat(heading.chars().count());

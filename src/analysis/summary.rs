@@ -24,8 +24,17 @@ pub struct Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { accuracy, inaccuracies, mistakes, blunders, average_centipawn_loss: loss } = self;
-        write!(f, "accuracy {accuracy:.1}%, inaccuracies {inaccuracies}, mistakes {mistakes}, ")?;
+        let Self {
+            accuracy,
+            inaccuracies,
+            mistakes,
+            blunders,
+            average_centipawn_loss: loss,
+        } = self;
+        write!(
+            f,
+            "accuracy {accuracy:.1}%, inaccuracies {inaccuracies}, mistakes {mistakes}, "
+        )?;
         write!(f, "blunders {blunders}, average centipawn loss {loss}")
     }
 }
@@ -52,20 +61,28 @@ impl Review {
     /// counts most the moves that were made while the game was in the balance. The harmonic one
     /// keeps many easy moves from hiding a single fatal one.
     pub fn accuracy(&self, side: Color) -> Option<f64> {
-        let (mut count, mut weights, mut weighted, mut reciprocals) = (0.0, 0.0, 0.0, 0.0);
+        let mut count = 0.0;
+        let mut weights = 0.0;
+        let mut weighted = 0.0;
+        let mut reciprocals = 0.0;
         for (ply, verdict) in self.judged_moves(side) {
-            let (accuracy, weight) = (move_accuracy(verdict.loss), self.volatility(ply));
+            let accuracy = move_accuracy(verdict.loss);
+            let weight = self.volatility(ply);
             count += 1.0;
             weights += weight;
             weighted += weight * accuracy;
             // A single zero would make the harmonic mean zero, whatever else was played.
             reciprocals += 1.0 / accuracy.max(1.0);
         }
-        (count > 0.0).then(|| (10.0 * (weighted / weights + count / reciprocals) / 2.0).round() / 10.0)
+        (count > 0.0)
+            .then(|| (10.0 * (weighted / weights + count / reciprocals) / 2.0).round() / 10.0)
     }
 
     fn judged_moves(&self, side: Color) -> impl Iterator<Item = (usize, &Verdict)> {
-        self.0.iter().enumerate().filter(move |(_, verdict)| verdict.judged && verdict.side == side)
+        self.0
+            .iter()
+            .enumerate()
+            .filter(move |(_, verdict)| verdict.judged && verdict.side == side)
     }
 
     /// The standard deviation of the chances in a window of positions that ends after move `ply`.
@@ -81,7 +98,10 @@ impl Review {
         };
         let window = || (first..first + size).map(chances);
         let mean = window().sum::<f64>() / size as f64;
-        let variance = window().map(|chances| (chances - mean).powi(2)).sum::<f64>() / size as f64;
+        let variance = window()
+            .map(|chances| (chances - mean).powi(2))
+            .sum::<f64>()
+            / size as f64;
         variance.sqrt().clamp(0.5, 12.0)
     }
 }
@@ -95,7 +115,11 @@ fn centipawn_loss(verdict: &Verdict) -> f64 {
     let [before, after] = [&verdict.before, &verdict.after]
         .map(|assessment| assessment.centipawns_of(verdict.side, MAX_CENTIPAWNS));
     // No chances are lost by the engine's own move, and so no centipawns either.
-    if verdict.loss > 0.0 { f64::from(before - after) } else { 0.0 }
+    if verdict.loss > 0.0 {
+        f64::from(before - after)
+    } else {
+        0.0
+    }
 }
 
 #[cfg(test)]
@@ -108,14 +132,25 @@ mod tests {
     #[test]
     fn one_fatal_move_outweighs_the_good_ones() {
         let game = Game::after("e4 e5 Bc4 Nc6 Qf3 Bc5");
-        let scores = [0, 0, 0, 0, 0, -60].map(Centipawns).into_iter().chain([Mate(1)]);
+        let scores = [0, 0, 0, 0, 0, -60]
+            .map(Centipawns)
+            .into_iter()
+            .chain([Mate(1)]);
         let assess = |(position, score): (&crate::chess::Position, _)| {
-            let unplayed = position.legal_moves().into_iter().find(|mv| !game.moves().contains(mv));
+            let unplayed = position
+                .legal_moves()
+                .into_iter()
+                .find(|mv| !game.moves().contains(mv));
             Assessment::new(score, unplayed.into_iter().collect())
         };
         let all: Vec<Assessment> = game.positions().iter().zip(scores).map(assess).collect();
         let verdict = |ply: usize| {
-            Verdict::new(&game.positions()[ply], game.moves()[ply], all[ply].clone(), all[ply + 1].clone())
+            Verdict::new(
+                &game.positions()[ply],
+                game.moves()[ply],
+                all[ply].clone(),
+                all[ply + 1].clone(),
+            )
         };
         let review = Review((0..6).map(verdict).collect());
         // Black's moves are worth 100, 100 and 6.04, and weigh 0.5, 0.5 and 12. The means are 13.27 and 16.17.

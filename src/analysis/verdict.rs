@@ -42,7 +42,11 @@ impl Mark {
 
     /// Lichess's thresholds: 5, 10 and 15 points of winning chances.
     fn for_loss(loss: f64) -> Option<Self> {
-        Self::ALL.into_iter().zip([5.0, 10.0, 15.0]).rfind(|&(_, least)| loss >= least).map(|(mark, _)| mark)
+        Self::ALL
+            .into_iter()
+            .zip([5.0, 10.0, 15.0])
+            .rfind(|&(_, least)| loss >= least)
+            .map(|(mark, _)| mark)
     }
 
     /// The shorter a mate, the easier it was to see. It matters less if the game ends in mate anyway.
@@ -80,7 +84,9 @@ impl fmt::Display for Consequence {
             Self::AllowsMate(moves) => write!(f, "It allows mate in {}.", length(moves)),
             Self::MissesMate(moves) => write!(f, "It misses mate in {}.", length(moves)),
             Self::LosesPiece(Role::Queen) => write!(f, "It loses the queen."),
-            Self::LosesPiece(role) => write!(f, "It loses a {}.", format!("{role:?}").to_lowercase()),
+            Self::LosesPiece(role) => {
+                write!(f, "It loses a {}.", format!("{role:?}").to_lowercase())
+            }
         }
     }
 }
@@ -103,22 +109,50 @@ pub struct Verdict {
 
 impl Verdict {
     /// Applies the rules to `mv`, which is legal at `position`. It searches nothing.
-    pub(super) fn new(position: &Position, mv: Move, before: Assessment, after: Assessment) -> Self {
+    pub(super) fn new(
+        position: &Position,
+        mv: Move,
+        before: Assessment,
+        after: Assessment,
+    ) -> Self {
         let side = position.side();
-        let mut verdict =
-            Self { side, before, after, loss: 0.0, judged: true, mark: None, consequence: None };
+        let mut verdict = Self {
+            side,
+            before,
+            after,
+            loss: 0.0,
+            judged: true,
+            mark: None,
+            consequence: None,
+        };
         // If the engine would have played the same, any drop is its own earlier blindness.
-        if verdict.before.best_line.first().is_none_or(|&best| best == mv) {
+        if verdict
+            .before
+            .best_line
+            .first()
+            .is_none_or(|&best| best == mv)
+        {
             return verdict;
         }
         verdict.loss = (verdict.before.chances_of(side) - verdict.after.chances_of(side)).max(0.0);
         let played = Trade::along(position, &[&[mv], &verdict.after.best_line[..]].concat());
         let best = Trade::along(position, &verdict.before.best_line);
-        let hung = verdict.after.best_line.first().and_then(|&reply| position.play(mv).victim(reply));
-        let faults =
-            [verdict.allowed_mate(), verdict.missed_mate(), verdict.lost_piece(&played, &best, hung)];
+        let hung = verdict
+            .after
+            .best_line
+            .first()
+            .and_then(|&reply| position.play(mv).victim(reply));
+        let faults = [
+            verdict.allowed_mate(),
+            verdict.missed_mate(),
+            verdict.lost_piece(&played, &best, hung),
+        ];
         // The first of the harshest tells the story: a mate, before the piece that falls on the way.
-        let worst = faults.into_iter().flatten().rev().max_by_key(|&(_, mark)| mark);
+        let worst = faults
+            .into_iter()
+            .flatten()
+            .rev()
+            .max_by_key(|&(_, mark)| mark);
         if verdict.is_decided_either_way()
             && worst.is_none()
             && best.balance - played.balance < LEAST_MATERIAL
@@ -131,7 +165,9 @@ impl Verdict {
     }
 
     pub(super) fn leave_unjudged(&mut self) {
-        (self.judged, self.mark, self.consequence) = (false, None, None);
+        self.judged = false;
+        self.mark = None;
+        self.consequence = None;
     }
 
     /// `None` for a move that is good enough.
@@ -152,17 +188,30 @@ impl Verdict {
 
     /// This and the next two give what happened, and the mark that it earns by itself, if any.
     fn allowed_mate(&self) -> Option<(Consequence, Option<Mark>)> {
-        let (moves, at_best) = (self.after.mate_by(!self.side)?, self.before.mate_by(!self.side));
+        let moves = self.after.mate_by(!self.side)?;
+        let at_best = self.before.mate_by(!self.side);
         let hastened = at_best.is_none_or(|at_best| at_best >= moves + MATE_MARGIN);
-        hastened.then(|| (Consequence::AllowsMate(moves), self.mate_mark(moves, at_best.is_some())))
+        hastened.then(|| {
+            (
+                Consequence::AllowsMate(moves),
+                self.mate_mark(moves, at_best.is_some()),
+            )
+        })
     }
 
     fn missed_mate(&self) -> Option<(Consequence, Option<Mark>)> {
         // With the move just played, so that both lengths count from the same position.
-        let (moves, left) = (self.before.mate_by(self.side)?, self.after.mate_by(self.side).map(|n| n + 1));
+        let moves = self.before.mate_by(self.side)?;
+        let left = self.after.mate_by(self.side).map(|n| n + 1);
         // Any mate will do where it takes a few moves, but a mate in one is there to be played.
-        let delayed = left.is_none_or(|left| left >= moves + if moves == 1 { 1 } else { MATE_MARGIN });
-        delayed.then(|| (Consequence::MissesMate(moves), self.mate_mark(moves, left.is_some())))
+        let delayed =
+            left.is_none_or(|left| left >= moves + if moves == 1 { 1 } else { MATE_MARGIN });
+        delayed.then(|| {
+            (
+                Consequence::MissesMate(moves),
+                self.mate_mark(moves, left.is_some()),
+            )
+        })
     }
 
     /// A mate of any length is the story of a move that has also thrown the game away.
@@ -179,7 +228,9 @@ impl Verdict {
     ) -> Option<(Consequence, Option<Mark>)> {
         // What the better move loses as well is not this move's doing.
         let cost = best.balance.min(0) - played.balance;
-        let role = played.unmatched_piece().filter(|_| cost >= LEAST_MATERIAL)?;
+        let role = played
+            .unmatched_piece()
+            .filter(|_| cost >= LEAST_MATERIAL)?;
         let mark = match cost {
             _ if hung != Some(role) || !self.is_clearly_worse() => None,
             // A queen, even for a minor piece. Then a minor piece or a rook for nothing.
@@ -192,10 +243,14 @@ impl Verdict {
 
     /// Whether the score has dropped, even where the chances are too near 0 or 100 to show it.
     fn is_clearly_worse(&self) -> bool {
-        let (side, limit) = (self.side, i32::from(i16::MAX));
+        let side = self.side;
+        let limit = i32::from(i16::MAX);
         match (self.before.mate_by(side), self.after.mate_by(side)) {
             (Some(at_best), Some(left)) => left + 1 >= at_best + MATE_MARGIN,
-            _ => self.before.centipawns_of(side, limit) - self.after.centipawns_of(side, limit) >= LEAST_DROP,
+            _ => {
+                self.before.centipawns_of(side, limit) - self.after.centipawns_of(side, limit)
+                    >= LEAST_DROP
+            }
         }
     }
 }
@@ -212,7 +267,8 @@ struct Trade {
 
 impl Trade {
     fn along(start: &Position, line: &[Move]) -> Self {
-        let (mut trade, mut position) = (Self::default(), *start);
+        let mut trade = Self::default();
+        let mut position = *start;
         for (ply, &mv) in line.iter().enumerate() {
             let victim = position.victim(mv);
             // The count must not stop in the middle of an exchange, even where the line does.
@@ -221,8 +277,14 @@ impl Trade {
             if !is_answered || (ply >= MATERIAL_PLIES && victim.is_none() && !position.in_check()) {
                 break;
             }
-            let promotion = mv.promotion().map_or(0, |role| role.value() - Role::Pawn.value());
-            let (sign, pile) = if ply % 2 == 0 { (1, &mut trade.taken) } else { (-1, &mut trade.given) };
+            let promotion = mv
+                .promotion()
+                .map_or(0, |role| role.value() - Role::Pawn.value());
+            let (sign, pile) = if ply % 2 == 0 {
+                (1, &mut trade.taken)
+            } else {
+                (-1, &mut trade.given)
+            };
             pile.extend(victim);
             trade.balance += sign * (victim.map_or(0, Role::value) + promotion);
             position = position.play(mv);
@@ -232,11 +294,19 @@ impl Trade {
 
     /// The best piece that was given, and not for one of the same value.
     fn unmatched_piece(&self) -> Option<Role> {
-        let count =
-            |pile: &[Role], role: Role| pile.iter().filter(|other| other.value() == role.value()).count();
-        let unmatched =
-            |&role: &Role| role != Role::Pawn && count(&self.given, role) > count(&self.taken, role);
-        self.given.iter().copied().filter(unmatched).max_by_key(|role| role.value())
+        let count = |pile: &[Role], role: Role| {
+            pile.iter()
+                .filter(|other| other.value() == role.value())
+                .count()
+        };
+        let unmatched = |&role: &Role| {
+            role != Role::Pawn && count(&self.given, role) > count(&self.taken, role)
+        };
+        self.given
+            .iter()
+            .copied()
+            .filter(unmatched)
+            .max_by_key(|role| role.value())
     }
 }
 
@@ -249,10 +319,14 @@ mod tests {
     use crate::eval::UciScore::{self, Centipawns, Mate};
 
     /// White's move is the first of `played`. Each score is for the position before its line's reply.
-    fn judge(best: (&str, UciScore), played: (&str, UciScore)) -> (Option<Mark>, Option<Consequence>) {
+    fn judge(
+        best: (&str, UciScore),
+        played: (&str, UciScore),
+    ) -> (Option<Mark>, Option<Consequence>) {
         let game = Game::at("3r2k1/5ppp/2n5/8/8/2N5/5PPP/1Q1R2K1 w - -");
         let line = |moves: &str| game.clone().then(moves).moves().to_vec();
-        let (before, moves) = (Assessment::new(best.1, line(best.0)), line(played.0));
+        let before = Assessment::new(best.1, line(best.0));
+        let moves = line(played.0);
         let after = Assessment::new(played.1, moves[1..].to_vec());
         let verdict = Verdict::new(game.position(), moves[0], before, after);
         (verdict.mark(), verdict.consequence())
@@ -260,21 +334,40 @@ mod tests {
 
     #[test]
     fn lost_chances_set_the_mark_unless_the_engine_agrees_with_the_move() {
-        for (after, mark) in
-            [(-40, None), (-70, Some(Inaccuracy)), (-130, Some(Mistake)), (-200, Some(Blunder))]
-        {
-            assert_eq!(judge(("g3", Centipawns(0)), ("h3", Centipawns(after))), (mark, None));
+        for (after, mark) in [
+            (-40, None),
+            (-70, Some(Inaccuracy)),
+            (-130, Some(Mistake)),
+            (-200, Some(Blunder)),
+        ] {
+            assert_eq!(
+                judge(("g3", Centipawns(0)), ("h3", Centipawns(after))),
+                (mark, None)
+            );
         }
         assert_eq!(judge(("h3", Centipawns(0)), ("h3", Mate(-1))), (None, None));
     }
 
     #[test]
     fn a_move_that_loses_or_wins_as_surely_is_marked_only_for_material() {
-        assert_eq!(judge(("g3", Centipawns(-220)), ("h3", Centipawns(-500))), (None, None));
-        assert_eq!(judge(("g3", Centipawns(500)), ("h3", Centipawns(220))), (None, None));
-        assert_eq!(judge(("g3", Centipawns(-100)), ("h3", Centipawns(-500))).0, Some(Blunder));
         assert_eq!(
-            judge(("Rxd8+ Nxd8 Qb8 h6 Qxd8+ Kh7", Centipawns(500)), ("h3", Centipawns(220))).0,
+            judge(("g3", Centipawns(-220)), ("h3", Centipawns(-500))),
+            (None, None)
+        );
+        assert_eq!(
+            judge(("g3", Centipawns(500)), ("h3", Centipawns(220))),
+            (None, None)
+        );
+        assert_eq!(
+            judge(("g3", Centipawns(-100)), ("h3", Centipawns(-500))).0,
+            Some(Blunder)
+        );
+        assert_eq!(
+            judge(
+                ("Rxd8+ Nxd8 Qb8 h6 Qxd8+ Kh7", Centipawns(500)),
+                ("h3", Centipawns(220))
+            )
+            .0,
             Some(Blunder)
         );
     }
@@ -303,8 +396,14 @@ mod tests {
     #[test]
     fn a_hung_piece_is_marked_but_a_trade_or_a_sacrifice_is_not() {
         let won = |played, after| judge(("h3 h6", Centipawns(2000)), (played, Centipawns(after)));
-        assert_eq!(won("Qb4 Nxb4 h3", 1400), (Some(Blunder), Some(LosesPiece(Role::Queen))));
-        assert_eq!(won("Nd5 Rxd5 h3", 1400), (Some(Mistake), Some(LosesPiece(Role::Knight))));
+        assert_eq!(
+            won("Qb4 Nxb4 h3", 1400),
+            (Some(Blunder), Some(LosesPiece(Role::Queen)))
+        );
+        assert_eq!(
+            won("Nd5 Rxd5 h3", 1400),
+            (Some(Mistake), Some(LosesPiece(Role::Knight)))
+        );
         assert_eq!(won("Qb4 Nxb4 h3", 1990), (None, None));
         assert_eq!(won("Rxd8+ Nxd8 h3", 1400), (None, None));
         assert_eq!(won("h4 Rxd1+", 1400), (None, None));

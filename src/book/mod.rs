@@ -49,12 +49,20 @@ impl Book {
         if !path.is_file() || length == 0 || length % ENTRY_BYTES != 0 {
             return Err(BookError::Length);
         }
-        let book = Self { file: File::open(path)?, entries: length / ENTRY_BYTES };
+        let book = Self {
+            file: File::open(path)?,
+            entries: length / ENTRY_BYTES,
+        };
         // The format has no signature, but hardly any other file is sorted.
         let sample = (0..book.entries).step_by(book.entries.div_ceil(256) as usize);
-        let keys: Vec<u64> =
-            sample.map(|index| book.entry(index).map(|entry| entry.key)).collect::<Result<_, _>>()?;
-        if keys.is_sorted() { Ok(book) } else { Err(BookError::Unsorted) }
+        let keys: Vec<u64> = sample
+            .map(|index| book.entry(index).map(|entry| entry.key))
+            .collect::<Result<_, _>>()?;
+        if keys.is_sorted() {
+            Ok(book)
+        } else {
+            Err(BookError::Unsorted)
+        }
     }
 
     pub fn entries(&self) -> u64 {
@@ -62,7 +70,12 @@ impl Book {
     }
 
     /// The heaviest move, or one drawn by weight. A move of weight 0 is never played.
-    pub fn choose(&self, game: &Game, heaviest: bool, rng: &mut impl Rng) -> io::Result<Option<Move>> {
+    pub fn choose(
+        &self,
+        game: &Game,
+        heaviest: bool,
+        rng: &mut impl Rng,
+    ) -> io::Result<Option<Move>> {
         // A book knows nothing of the game so far, and would go round a loop until a won game is drawn.
         if game.has_repeated() {
             return Ok(None);
@@ -72,19 +85,27 @@ impl Book {
         let chosen = if heaviest {
             moves.iter().rev().max_by_key(|(_, weight)| weight)
         } else {
-            moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)).ok()
+            moves
+                .choose_weighted(rng, |&(_, weight)| u64::from(weight))
+                .ok()
         };
         Ok(chosen.map(|&(mv, _)| mv))
     }
 
     /// The book's moves here, with their weights. Two positions can share a key, so only legal ones count.
     fn moves(&self, game: &Game) -> io::Result<Vec<(Move, u16)>> {
-        let (key, legal) = (key(game), game.position().legal_moves());
+        let key = key(game);
+        let legal = game.position().legal_moves();
         // A binary search for the first entry with this key.
-        let (mut first, mut end) = (0, self.entries);
+        let mut first = 0;
+        let mut end = self.entries;
         while first < end {
             let middle = first.midpoint(end);
-            if self.entry(middle)?.key < key { first = middle + 1 } else { end = middle }
+            if self.entry(middle)?.key < key {
+                first = middle + 1
+            } else {
+                end = middle
+            }
         }
         let mut moves = Vec::new();
         // Some books repeat a move, but none needs more entries than this for one position.
@@ -94,14 +115,18 @@ impl Book {
                 break;
             }
             moves.extend(
-                legal.iter().find(|&&mv| encode(mv) == entry.encoded_move).map(|&mv| (mv, entry.weight)),
+                legal
+                    .iter()
+                    .find(|&&mv| encode(mv) == entry.encoded_move)
+                    .map(|&mv| (mv, entry.weight)),
             );
         }
         Ok(moves)
     }
 
     fn entry(&self, index: u64) -> io::Result<BookEntry> {
-        let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
+        let mut file = &self.file;
+        let mut bytes = [0; ENTRY_BYTES as usize];
         file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
         file.read_exact(&mut bytes)?;
         let bits = u128::from_be_bytes(bytes);
@@ -126,18 +151,27 @@ fn key(game: &Game) -> u64 {
     let position = game.position();
     let us = position.side();
     // The format lists the black piece of each role first.
-    let men = position.men().map(|(piece, square)| 64 * (piece.index() ^ 1) + square.index());
+    let men = position
+        .men()
+        .map(|(piece, square)| 64 * (piece.index() ^ 1) + square.index());
     let rights = Color::ALL.into_iter().flat_map(|color| {
         let rooks = (position.castling_rooks() & position.color(color)).into_iter();
-        rooks.map(move |rook| CASTLING + 2 * color.index() + usize::from(rook < position.king(color)))
+        rooks.map(move |rook| {
+            CASTLING + 2 * color.index() + usize::from(rook < position.king(color))
+        })
     });
     // The format counts an en passant square whenever a pawn stands ready, even one that is pinned.
     let en_passant = game
         .skipped_square()
-        .filter(|square| (attacks::pawns(!us, square.bit()) & position.pieces(us, Role::Pawn)).any())
+        .filter(|square| {
+            (attacks::pawns(!us, square.bit()) & position.pieces(us, Role::Pawn)).any()
+        })
         .map(|square| EN_PASSANT + usize::from(square.file()));
     let turn = (us == Color::White).then_some(WHITE_TO_MOVE);
-    men.chain(rights).chain(en_passant).chain(turn).fold(0, |key, index| key ^ KEYS[index])
+    men.chain(rights)
+        .chain(en_passant)
+        .chain(turn)
+        .fold(0, |key, index| key ^ KEYS[index])
 }
 
 #[cfg(test)]
@@ -156,11 +190,18 @@ mod tests {
 
     #[test]
     fn a_pinned_pawn_still_counts_for_en_passant() {
-        let mut game =
-            Game::new(Position::from_fen("4r1k1/3p4/8/4P3/8/8/8/4K3 b - -", Variant::Standard).unwrap());
+        let mut game = Game::new(
+            Position::from_fen("4r1k1/3p4/8/4P3/8/8/8/4K3 b - -", Variant::Standard).unwrap(),
+        );
         game.play(game.position().parse_san("d5").unwrap());
-        assert_eq!(key(&game) ^ key(&Game::new(*game.position())), KEYS[772 + 3]);
-        assert_eq!(key(&Game::at("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 1")), key(&game));
+        assert_eq!(
+            key(&game) ^ key(&Game::new(*game.position())),
+            KEYS[772 + 3]
+        );
+        assert_eq!(
+            key(&Game::at("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 1")),
+            key(&game)
+        );
     }
 
     #[test]
@@ -168,7 +209,10 @@ mod tests {
         let knight = encode(Position::start().parse_san("Nf3").unwrap());
         let entry = u128::from(key(&Game::after(""))) << 64 | u128::from(knight) << 48 | 1 << 32;
         let book = book(&entry.to_be_bytes()).unwrap();
-        let choice = |moves| book.choose(&Game::after(moves), true, &mut StdRng::seed_from_u64(1)).unwrap();
+        let choice = |moves| {
+            book.choose(&Game::after(moves), true, &mut StdRng::seed_from_u64(1))
+                .unwrap()
+        };
         assert!(choice("").is_some() && choice("Nf3 Nf6 Ng1 Ng8").is_none());
     }
 
@@ -177,21 +221,32 @@ mod tests {
         assert_eq!(key(&Game::after("")), 0x463b_9618_1691_fc9c);
         assert_eq!(key(&Game::after("e4")), 0x823c_9b50_fd11_4196);
         assert_eq!(key(&Game::after("e4 d5 e5 f5")), 0x22a4_8b5a_8e47_ff78);
-        assert_eq!(key(&Game::after("e4 d5 e5 f5 Ke2 Kf7")), 0x00fd_d303_c946_bdd9);
-        assert_eq!(key(&Game::after("a4 b5 h4 b4 c4 bxc3 Ra3")), 0x5c3f_9b82_9b27_9560);
+        assert_eq!(
+            key(&Game::after("e4 d5 e5 f5 Ke2 Kf7")),
+            0x00fd_d303_c946_bdd9
+        );
+        assert_eq!(
+            key(&Game::after("a4 b5 h4 b4 c4 bxc3 Ra3")),
+            0x5c3f_9b82_9b27_9560
+        );
     }
 
     #[test]
     fn castling_and_promotion_are_decoded_and_weights_are_followed() {
-        let position = Position::from_fen("4k3/P7/8/8/8/8/8/4K2R w K -", Variant::Standard).unwrap();
+        let position =
+            Position::from_fen("4k3/P7/8/8/8/8/8/4K2R w K -", Variant::Standard).unwrap();
         let entries = [(0o407, 1), (0o16070, 3), (0o405, 0), (0o7777, 9)];
         let bytes = entries.map(|(mv, weight): (u128, u128)| {
             u128::from(key(&Game::new(position))) << 64 | mv << 48 | weight << 32
         });
-        let (book, mut rng) =
-            (book(bytes.map(u128::to_be_bytes).as_flattened()).unwrap(), StdRng::seed_from_u64(1));
+        let book = book(bytes.map(u128::to_be_bytes).as_flattened()).unwrap();
+        let mut rng = StdRng::seed_from_u64(1);
         let mut choose = |heaviest| {
-            position.to_san(book.choose(&Game::new(position), heaviest, &mut rng).unwrap().unwrap())
+            position.to_san(
+                book.choose(&Game::new(position), heaviest, &mut rng)
+                    .unwrap()
+                    .unwrap(),
+            )
         };
         assert_eq!(choose(true), "a8=N");
         let drawn: Vec<String> = (0..400).map(|_| choose(false)).collect();
@@ -202,7 +257,9 @@ mod tests {
     #[test]
     fn other_files_are_refused() {
         assert!(
-            book(b"").is_err() && book(&[0; 17]).is_err() && book(&include_bytes!("mod.rs")[..1600]).is_err()
+            book(b"").is_err()
+                && book(&[0; 17]).is_err()
+                && book(&include_bytes!("mod.rs")[..1600]).is_err()
         );
     }
 }

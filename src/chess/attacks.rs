@@ -19,7 +19,9 @@ include!(concat!(env!("OUT_DIR"), "/sliders.rs"));
 impl Magic {
     #[inline(always)]
     fn attacks(&self, occupied: Bitboard) -> Bitboard {
-        let hash = (occupied.0 & self.mask).wrapping_mul(self.factor).wrapping_shr(self.shift);
+        let hash = (occupied.0 & self.mask)
+            .wrapping_mul(self.factor)
+            .wrapping_shr(self.shift);
         Bitboard(BISHOP_ATTACKS[(self.offset as usize + hash as usize) % BISHOP_ATTACKS.len()])
     }
 }
@@ -29,7 +31,8 @@ pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     // Multiplying by `GATHER` shifts a2 to bit 58, a3 to bit 59, and so on.
     const A2_TO_A7: u64 = 0x0001_0101_0101_0100;
     const GATHER: u64 = 1 << 50 | 1 << 43 | 1 << 36 | 1 << 29 | 1 << 22 | 1 << 15;
-    let (file, rank) = (square.index() % 8, square.index() / 8);
+    let file = square.index() % 8;
+    let rank = square.index() / 8;
     let on_rank = occupied.0 >> (8 * rank + 1) & 63;
     let on_file = (occupied.0 >> file & A2_TO_A7).wrapping_mul(GATHER) >> 58;
     let across = u64::from(RANK_ATTACKS[file][on_rank as usize]) << (8 * rank);
@@ -113,7 +116,11 @@ struct Geometry {
 }
 
 static GEOMETRY: Geometry = {
-    let mut tables = Geometry { unblocked: [[0; 64]; 12], between: [[0; 64]; 64], ray: [[0; 64]; 64] };
+    let mut tables = Geometry {
+        unblocked: [[0; 64]; 12],
+        between: [[0; 64]; 64],
+        ray: [[0; 64]; 64],
+    };
     let mut pair = 0;
     while pair < 64 * 64 {
         tables.relate(pair / 64, pair % 64);
@@ -125,9 +132,12 @@ static GEOMETRY: Geometry = {
 impl Geometry {
     /// Enters in every table how square `to` lies as seen from square `from`.
     const fn relate(&mut self, from: usize, to: usize) {
-        let (files, ranks) = (to as i32 % 8 - from as i32 % 8, to as i32 / 8 - from as i32 / 8);
-        let (straight, diagonal) = ((files == 0) != (ranks == 0), files != 0 && files.abs() == ranks.abs());
-        let (distance_squared, mut index) = (files * files + ranks * ranks, 0);
+        let files = to as i32 % 8 - from as i32 % 8;
+        let ranks = to as i32 / 8 - from as i32 / 8;
+        let straight = (files == 0) != (ranks == 0);
+        let diagonal = files != 0 && files.abs() == ranks.abs();
+        let distance_squared = files * files + ranks * ranks;
+        let mut index = 0;
         while index < Piece::ALL.len() {
             let piece = Piece::ALL[index];
             let reaches = match piece.role() {
@@ -144,13 +154,15 @@ impl Geometry {
         if !(straight || diagonal) {
             return;
         }
-        let (mut file, mut rank) = (from as i32 % 8 + files.signum(), from as i32 / 8 + ranks.signum());
+        let mut file = from as i32 % 8 + files.signum();
+        let mut rank = from as i32 / 8 + ranks.signum();
         while file >= 0 && file < 8 && rank >= 0 && rank < 8 {
             if (rank * 8 + file) as usize == to {
                 self.between[from][to] = self.ray[from][to];
             }
             self.ray[from][to] |= 1 << (rank * 8 + file);
-            (file, rank) = (file + files.signum(), rank + ranks.signum());
+            file = file + files.signum();
+            rank = rank + ranks.signum();
         }
     }
 }
@@ -162,12 +174,21 @@ mod tests {
 
     #[test]
     fn sliders_agree_with_a_walk_along_their_rays_for_every_set_of_blockers() {
-        for (piece, steps) in [(Piece::WhiteRook, rays::ROOK), (Piece::BlackBishop, rays::BISHOP)] {
+        for (piece, steps) in [
+            (Piece::WhiteRook, rays::ROOK),
+            (Piece::BlackBishop, rays::BISHOP),
+        ] {
             for square in Bitboard(u64::MAX) {
                 let mask = rays::relevant_blockers(square.index(), steps);
-                for occupied in rays::subsets(mask).flat_map(|blockers| [blockers, blockers | !mask]) {
+                for occupied in
+                    rays::subsets(mask).flat_map(|blockers| [blockers, blockers | !mask])
+                {
                     let expected = Bitboard(rays::slide(square.index(), steps, occupied));
-                    assert_eq!(of(piece, square, Bitboard(occupied)), expected, "{square} {occupied:#x}");
+                    assert_eq!(
+                        of(piece, square, Bitboard(occupied)),
+                        expected,
+                        "{square} {occupied:#x}"
+                    );
                 }
             }
         }
@@ -176,11 +197,18 @@ mod tests {
     #[test]
     fn a_piece_hits_exactly_the_squares_that_it_attacks() {
         let boards = [0, u64::MAX, 0x917d_7318_1c24_ff91, 0x0420_8100_4210_0824].map(Bitboard);
-        for (piece, occupied) in Piece::ALL.into_iter().flat_map(|piece| boards.map(|board| (piece, board))) {
+        for (piece, occupied) in Piece::ALL
+            .into_iter()
+            .flat_map(|piece| boards.map(|board| (piece, board)))
+        {
             for from in Bitboard::FULL {
                 let attacked = of(piece, from, occupied);
                 for target in Bitboard::FULL {
-                    assert_eq!(hits(piece, from, target, occupied), attacked.has(target), "{piece:?} {from}");
+                    assert_eq!(
+                        hits(piece, from, target, occupied),
+                        attacked.has(target),
+                        "{piece:?} {from}"
+                    );
                 }
             }
         }

@@ -72,16 +72,22 @@ impl Setup {
     pub(super) fn from_fen(fen: &str, variant: Variant) -> Result<Self, FenError> {
         let mut fields = fen.split_whitespace();
         let mut setup = Setup::EMPTY;
-        read_board(fields.next().ok_or(FenError::Missing(FenField::Board))?, &mut setup)?;
-        setup.side = match fields.next().ok_or(FenError::Missing(FenField::SideToMove))? {
+        read_board(
+            fields.next().ok_or(FenError::Missing(FenField::Board))?,
+            &mut setup,
+        )?;
+        setup.side = match fields
+            .next()
+            .ok_or(FenError::Missing(FenField::SideToMove))?
+        {
             "w" | "W" => Color::White,
             "b" | "B" => Color::Black,
             other => return Err(bad(FenField::SideToMove, other)),
         };
         if let Some(text) = fields.next().filter(|&text| text != "-") {
             for letter in text.chars() {
-                let rook =
-                    castling_rook(letter, &setup, variant).ok_or_else(|| bad(FenField::Castling, text))?;
+                let rook = castling_rook(letter, &setup, variant)
+                    .ok_or_else(|| bad(FenField::Castling, text))?;
                 setup.castling_rooks |= rook;
             }
         }
@@ -89,11 +95,14 @@ impl Setup {
             setup.en_passant = Some(text.parse().map_err(|_| bad(FenField::EnPassant, text))?);
         }
         if let Some(text) = fields.next() {
-            setup.halfmove_clock = read_counter(FenField::HalfmoveClock, text)?.try_into().unwrap_or(u8::MAX);
+            setup.halfmove_clock = read_counter(FenField::HalfmoveClock, text)?
+                .try_into()
+                .unwrap_or(u8::MAX);
         }
         if let Some(text) = fields.next() {
-            setup.fullmove_number =
-                read_counter(FenField::FullmoveNumber, text)?.try_into().unwrap_or(u16::MAX);
+            setup.fullmove_number = read_counter(FenField::FullmoveNumber, text)?
+                .try_into()
+                .unwrap_or(u16::MAX);
         }
         match fields.next() {
             Some(extra) => Err(FenError::Trailing(excerpt(extra))),
@@ -122,38 +131,56 @@ impl Position {
     pub fn to_fen(&self) -> String {
         let ranks: Vec<String> = (0..8).rev().map(|rank| self.rank_text(rank)).collect();
         let side = ["w", "b"][self.side().index()];
-        let en_passant = self.en_passant().map_or("-".into(), |square| square.to_string());
-        let (board, castling) = (ranks.join("/"), self.castling_text());
-        format!("{board} {side} {castling} {en_passant} {} {}", self.halfmove_clock(), self.fullmove_number())
+        let en_passant = self
+            .en_passant()
+            .map_or("-".into(), |square| square.to_string());
+        let board = ranks.join("/");
+        let castling = self.castling_text();
+        format!(
+            "{board} {side} {castling} {en_passant} {} {}",
+            self.halfmove_clock(),
+            self.fullmove_number()
+        )
     }
 
     /// Chess960 if a castling right here does not exist in standard chess.
     pub fn variant(&self) -> Variant {
         Variant::chess960_if(Color::ALL.into_iter().any(|color| {
             let rooks = self.castling_rooks() & self.color(color);
-            rooks.into_iter().any(|rook| self.king(color).file() != 4 || !matches!(rook.file(), 0 | 7))
+            rooks
+                .into_iter()
+                .any(|rook| self.king(color).file() != 4 || !matches!(rook.file(), 0 | 7))
         }))
     }
 
     fn rank_text(&self, rank: u8) -> String {
-        let squares = (0..8).map(|file| self.piece_at(Square::at(file, rank)).map_or('1', Piece::letter));
+        let squares = (0..8).map(|file| {
+            self.piece_at(Square::at(file, rank))
+                .map_or('1', Piece::letter)
+        });
         // Each empty square is a 1 so far. The longest runs are joined first.
-        (2..=8)
-            .rev()
-            .fold(squares.collect(), |text: String, run| text.replace(&"1".repeat(run), &run.to_string()))
+        (2..=8).rev().fold(squares.collect(), |text: String, run| {
+            text.replace(&"1".repeat(run), &run.to_string())
+        })
     }
 
     fn castling_text(&self) -> String {
         let mut text = String::new();
         for color in Color::ALL {
-            let rooks: Vec<Square> = (self.castling_rooks() & self.color(color)).into_iter().collect();
+            let rooks: Vec<Square> = (self.castling_rooks() & self.color(color))
+                .into_iter()
+                .collect();
             for rook in rooks.into_iter().rev() {
                 let letter = match self.variant() {
                     Variant::Chess960 => rook.file_letter(),
                     Variant::Standard if rook.file() == 7 => 'k',
                     Variant::Standard => 'q',
                 };
-                text.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
+                text.push(if color == Color::White {
+                    letter.to_ascii_uppercase()
+                } else {
+                    letter
+                });
             }
         }
         if text.is_empty() { "-".into() } else { text }
@@ -172,7 +199,9 @@ fn read_board(text: &str, setup: &mut Setup) -> Result<(), FenError> {
                 file += gap as usize;
                 continue;
             }
-            let piece = Piece::ALL.into_iter().find(|piece| piece.letter() == letter);
+            let piece = Piece::ALL
+                .into_iter()
+                .find(|piece| piece.letter() == letter);
             let piece = piece.ok_or_else(|| bad(FenField::Piece, &letter.to_string()))?;
             if file < 8 {
                 setup.board[Square::at(file as u8, rank).index()] = Some(piece);
@@ -188,9 +217,17 @@ fn read_board(text: &str, setup: &mut Setup) -> Result<(), FenError> {
 
 /// The rook that a castling letter names, which may be missing; `None` for a letter with no meaning.
 fn castling_rook(letter: char, setup: &Setup, variant: Variant) -> Option<Bitboard> {
-    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+    let color = if letter.is_ascii_uppercase() {
+        Color::White
+    } else {
+        Color::Black
+    };
     let on_file = |file: u8| Square::at(file, color.rank(0));
-    let king = setup.pieces(color, Role::King).into_iter().next().unwrap_or(on_file(4));
+    let king = setup
+        .pieces(color, Role::King)
+        .into_iter()
+        .next()
+        .unwrap_or(on_file(4));
     let mut rooks = (setup.pieces(color, Role::Rook) & Bitboard::rank(color.rank(0))).into_iter();
     let rook = match (letter.to_ascii_lowercase(), variant) {
         (file @ 'a'..='h', _) => Some(on_file(file as u8 - b'a')),
@@ -204,5 +241,9 @@ fn castling_rook(letter: char, setup: &Setup, variant: Variant) -> Option<Bitboa
 }
 
 fn read_counter(name: FenField, text: &str) -> Result<u64, FenError> {
-    if text == "-" { Ok(0) } else { text.parse().map_err(|_| bad(name, text)) }
+    if text == "-" {
+        Ok(0)
+    } else {
+        text.parse().map_err(|_| bad(name, text))
+    }
 }

@@ -78,8 +78,10 @@ impl Position {
         if (self.role(Role::Pawn) | self.straight_sliders()).any() {
             return false;
         }
-        let (knights, bishops) = (self.role(Role::Knight), self.role(Role::Bishop));
-        let one_color = (bishops & Bitboard::LIGHT).is_empty() || (bishops & !Bitboard::LIGHT).is_empty();
+        let knights = self.role(Role::Knight);
+        let bishops = self.role(Role::Bishop);
+        let one_color =
+            (bishops & Bitboard::LIGHT).is_empty() || (bishops & !Bitboard::LIGHT).is_empty();
         !(knights | bishops).several() || (knights.is_empty() && one_color)
     }
 }
@@ -117,14 +119,22 @@ impl Default for Game {
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { positions: vec![start], moves: Vec::new(), declared: None, first_skipped_square: None }
+        Self {
+            positions: vec![start],
+            moves: Vec::new(),
+            declared: None,
+            first_skipped_square: None,
+        }
     }
 
     /// A game that starts from a FEN; see [`Position::from_fen`].
     pub fn from_fen(fen: &str, variant: Variant) -> Result<Self, FenError> {
         let setup = Setup::from_fen(fen, variant)?;
         let first_skipped_square = setup.skipped_square();
-        Ok(Self { first_skipped_square, ..Self::new(setup.validate()?) })
+        Ok(Self {
+            first_skipped_square,
+            ..Self::new(setup.validate()?)
+        })
     }
 
     /// The position after the last move.
@@ -163,7 +173,11 @@ impl Game {
     ///
     /// If the move was made for another position, and is not legal in this one.
     pub fn play(&mut self, mv: Move) {
-        assert!(self.position().is_legal(mv), "{mv} is not legal in {}", self.position().to_fen());
+        assert!(
+            self.position().is_legal(mv),
+            "{mv} is not legal in {}",
+            self.position().to_fen()
+        );
         self.positions.push(self.position().play(mv));
         self.moves.push(mv);
     }
@@ -188,7 +202,10 @@ impl Game {
 
     /// `color` has run out of time, which loses unless the opponent could not mate by any series of moves.
     pub fn flag(&mut self, color: Color) {
-        self.declare(self.position().could_be_won_by(!color).then_some(!color), Ending::Time);
+        self.declare(
+            self.position().could_be_won_by(!color).then_some(!color),
+            Ending::Time,
+        );
     }
 
     fn declare(&mut self, winner: Option<Color>, ending: Ending) {
@@ -201,7 +218,10 @@ impl Game {
     pub fn outcome(&self) -> Option<Outcome> {
         let position = self.position();
         let ending = if position.is_checkmate() {
-            return Some(Outcome { winner: Some(!position.side()), ending: Ending::Checkmate });
+            return Some(Outcome {
+                winner: Some(!position.side()),
+                ending: Ending::Checkmate,
+            });
         } else if position.count_moves() == 0 {
             Ending::Stalemate
         } else if position.is_fifty_move_draw() {
@@ -213,33 +233,47 @@ impl Game {
         } else {
             return self.declared;
         };
-        Some(Outcome { winner: None, ending })
+        Some(Outcome {
+            winner: None,
+            ending,
+        })
     }
 
     /// The square that a pawn has just skipped by a double step. The position knows it only if the
     /// capture en passant is legal, and opening books want it in other cases too.
     pub(crate) fn skipped_square(&self) -> Option<Square> {
         let position = self.position();
-        let Some(mv) = self.moves.last() else { return self.first_skipped_square.or(position.en_passant()) };
-        let double_step =
-            position.role(Role::Pawn).has(mv.to()) && mv.from().rank().abs_diff(mv.to().rank()) == 2;
+        let Some(mv) = self.moves.last() else {
+            return self.first_skipped_square.or(position.en_passant());
+        };
+        let double_step = position.role(Role::Pawn).has(mv.to())
+            && mv.from().rank().abs_diff(mv.to().rank()) == 2;
         double_step.then(|| mv.to().offset(position.side().forward()))
     }
 
     /// Whether any position has recurred since the last capture or pawn move.
     pub(crate) fn has_repeated(&self) -> bool {
         let positions = self.repeatable();
-        (1..positions.len())
-            .any(|last| positions[..last].iter().any(|earlier| earlier.key() == positions[last].key()))
+        (1..positions.len()).any(|last| {
+            positions[..last]
+                .iter()
+                .any(|earlier| earlier.key() == positions[last].key())
+        })
     }
 
     fn occurrences(&self) -> usize {
-        self.repeatable().iter().filter(|earlier| earlier.key() == self.position().key()).count()
+        self.repeatable()
+            .iter()
+            .filter(|earlier| earlier.key() == self.position().key())
+            .count()
     }
 
     /// The positions since the last capture or pawn move, the current one last.
     pub(crate) fn repeatable(&self) -> &[Position] {
-        &self.positions[self.moves.len().saturating_sub(self.position().halfmove_clock().into())..]
+        &self.positions[self
+            .moves
+            .len()
+            .saturating_sub(self.position().halfmove_clock().into())..]
     }
 
     /// The same game without the moves that can no longer affect its outcome.
@@ -247,7 +281,12 @@ impl Game {
     pub fn recent(&self) -> Self {
         let positions = self.repeatable().to_vec();
         let moves = self.moves[self.positions.len() - positions.len()..].to_vec();
-        Self { positions, moves, declared: None, first_skipped_square: None }
+        Self {
+            positions,
+            moves,
+            declared: None,
+            first_skipped_square: None,
+        }
     }
 }
 
@@ -263,7 +302,9 @@ impl Game {
     }
 
     pub(crate) fn then(mut self, moves: &str) -> Self {
-        moves.split_whitespace().for_each(|san| self.play(self.position().parse_san(san).unwrap()));
+        moves
+            .split_whitespace()
+            .for_each(|san| self.play(self.position().parse_san(san).unwrap()));
         self
     }
 }

@@ -12,15 +12,20 @@ impl Position {
     /// `false` if no series of legal moves lets `color` mate. Where too many positions can be reached
     /// to try them all, the material alone decides.
     pub(super) fn could_be_won_by(&self, color: Color) -> bool {
-        let (mut seen, mut open) = (HashSet::from([self.key()]), vec![*self]);
+        let mut seen = HashSet::from([self.key()]);
+        let mut open = vec![*self];
         while let Some(position) = open.pop() {
             if !position.has_mating_material(color) {
                 continue;
             }
-            if seen.len() > MOST_POSITIONS || (position.side() != color && position.is_checkmate()) {
+            if seen.len() > MOST_POSITIONS || (position.side() != color && position.is_checkmate())
+            {
                 return true;
             }
-            let children = position.legal_moves().into_iter().map(|mv| position.play(mv));
+            let children = position
+                .legal_moves()
+                .into_iter()
+                .map(|mv| position.play(mv));
             open.extend(children.filter(|child| seen.insert(child.key())));
         }
         false
@@ -29,13 +34,16 @@ impl Position {
     /// A lone knight, or bishops of one colour, mate only a king that its own men hem in. Those men
     /// must be unable to take the checker or block it, which rules out queens, and rooks against a bishop.
     fn has_mating_material(&self, color: Color) -> bool {
-        let (ours, theirs) = (self.color(color) & !self.role(Role::King), self.color(!color));
-        let (pawns, knights, bishops) =
-            (self.role(Role::Pawn), self.role(Role::Knight), self.role(Role::Bishop));
+        let ours = self.color(color) & !self.role(Role::King);
+        let theirs = self.color(!color);
+        let pawns = self.role(Role::Pawn);
+        let knights = self.role(Role::Knight);
+        let bishops = self.role(Role::Bishop);
         if ours.is_empty() {
             false
         } else if (ours & !bishops).is_empty() {
-            let both_colors = (bishops & Bitboard::LIGHT).any() && (bishops & !Bitboard::LIGHT).any();
+            let both_colors =
+                (bishops & Bitboard::LIGHT).any() && (bishops & !Bitboard::LIGHT).any();
             both_colors || (pawns | knights).any()
         } else if (ours & !knights).is_empty() && !ours.several() {
             (theirs & !self.role(Role::King) & !self.role(Role::Queen)).any()

@@ -18,10 +18,14 @@ impl Position {
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         self.parse_uci(text, Variant::Chess960).or_else(|error| {
             let by_kings_target = |mv: &Move| {
-                let (from, to) = (mv.from(), mv.castled_squares().0);
+                let from = mv.from();
+                let to = mv.castled_squares().0;
                 mv.is_castling() && from != to && format!("{from}{to}").eq_ignore_ascii_case(text)
             };
-            self.legal_moves().into_iter().find(by_kings_target).ok_or(error)
+            self.legal_moves()
+                .into_iter()
+                .find(by_kings_target)
+                .ok_or(error)
         })
     }
 
@@ -29,7 +33,10 @@ impl Position {
     #[doc(hidden)]
     pub fn parse_uci(&self, text: &str, variant: Variant) -> Result<Move, MoveError> {
         let from: Option<Square> = text.get(..2).and_then(|square| square.parse().ok());
-        let mut candidates = self.legal_moves().into_iter().filter(|mv| Some(mv.from()) == from);
+        let mut candidates = self
+            .legal_moves()
+            .into_iter()
+            .filter(|mv| Some(mv.from()) == from);
         candidates
             .find(|mv| mv.to_uci(variant).eq_ignore_ascii_case(text))
             .ok_or_else(|| MoveError::Illegal(excerpt(text)))

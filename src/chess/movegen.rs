@@ -75,7 +75,9 @@ impl Position {
             self.pawn_moves::<KINDS>(king, allowed, sink);
             self.piece_moves(king, allowed & wanted, sink);
         }
-        sink.many(attacks::king(king) & wanted & !self.threats(), |to| Move::plain(king, to));
+        sink.many(attacks::king(king) & wanted & !self.threats(), |to| {
+            Move::plain(king, to)
+        });
         if KINDS & QUIET != 0 {
             for rook in self.castling_rooks() & self.color(self.side()) {
                 // Most castling is barred by a piece in between, which is quicker to see than the rest.
@@ -99,19 +101,26 @@ impl Position {
 
     #[inline(always)]
     fn piece_moves(&self, king: Square, targets: Bitboard, sink: &mut impl Sink) {
-        let (occupied, pinned) = (self.occupied(), self.pinned());
+        let occupied = self.occupied();
+        let pinned = self.pinned();
         let free = self.color(self.side()) & !pinned;
         for from in self.role(Role::Knight) & free {
             sink.many(attacks::knight(from) & targets, |to| Move::plain(from, to));
         }
         for from in self.diagonal_sliders() & free {
-            sink.many(attacks::bishop(from, occupied) & targets, |to| Move::plain(from, to));
+            sink.many(attacks::bishop(from, occupied) & targets, |to| {
+                Move::plain(from, to)
+            });
         }
         for from in self.straight_sliders() & free {
-            sink.many(attacks::rook(from, occupied) & targets, |to| Move::plain(from, to));
+            sink.many(attacks::rook(from, occupied) & targets, |to| {
+                Move::plain(from, to)
+            });
         }
         for from in pinned & (self.diagonal_sliders() | self.straight_sliders()) {
-            let Some(slider) = self.piece_at(from) else { continue };
+            let Some(slider) = self.piece_at(from) else {
+                continue;
+            };
             let reach = attacks::of(slider, from, occupied) & attacks::ray(king, from);
             sink.many(reach & targets, |to| Move::plain(from, to));
         }
@@ -125,17 +134,28 @@ impl Position {
             self.pawn_set_moves::<KINDS>(from.bit(), allowed & attacks::ray(king, from), sink);
         }
         if let Some(to) = self.en_passant().filter(|_| KINDS & NOISY != 0) {
-            sink.many(self.en_passant_capturers(to), |from| Move::en_passant(from, to));
+            sink.many(self.en_passant_capturers(to), |from| {
+                Move::en_passant(from, to)
+            });
         }
     }
 
     /// Moves all of `pawns` at once: one shift for each of the four ways a pawn can go.
     #[inline(always)]
-    fn pawn_set_moves<const KINDS: u8>(&self, pawns: Bitboard, allowed: Bitboard, sink: &mut impl Sink) {
+    fn pawn_set_moves<const KINDS: u8>(
+        &self,
+        pawns: Bitboard,
+        allowed: Bitboard,
+        sink: &mut impl Sink,
+    ) {
         let us = self.side();
-        let (back, empty, prey) = (-us.forward(), !self.occupied(), self.color(!us) & allowed);
+        let back = -us.forward();
+        let empty = !self.occupied();
+        let prey = self.color(!us) & allowed;
         let ahead = pawns.advance(us);
-        let (pushes, west, east) = (ahead & empty & allowed, ahead.west() & prey, ahead.east() & prey);
+        let pushes = ahead & empty & allowed;
+        let west = ahead.west() & prey;
+        let east = ahead.east() & prey;
         let last_rank = Bitboard::BACK_RANKS;
 
         if KINDS & NOISY != 0 {
@@ -143,7 +163,8 @@ impl Position {
             sink.many(east & !last_rank, |to| Move::plain(to.offset(back - 1), to));
         }
         if KINDS & QUIET != 0 {
-            let doubles = (ahead & empty & Bitboard::rank(us.rank(2))).advance(us) & empty & allowed;
+            let doubles =
+                (ahead & empty & Bitboard::rank(us.rank(2))).advance(us) & empty & allowed;
             sink.many(pushes & !last_rank, |to| Move::plain(to.offset(back), to));
             sink.many(doubles, |to| Move::plain(to.offset(2 * back), to));
         }
@@ -152,11 +173,17 @@ impl Position {
         }
         for role in [Role::Queen, Role::Knight, Role::Rook, Role::Bishop] {
             if KINDS & NOISY != 0 {
-                sink.many(west & last_rank, |to| Move::promoting(to.offset(back + 1), to, role));
-                sink.many(east & last_rank, |to| Move::promoting(to.offset(back - 1), to, role));
+                sink.many(west & last_rank, |to| {
+                    Move::promoting(to.offset(back + 1), to, role)
+                });
+                sink.many(east & last_rank, |to| {
+                    Move::promoting(to.offset(back - 1), to, role)
+                });
             }
             if KINDS & (if role == Role::Queen { NOISY } else { QUIET }) != 0 {
-                sink.many(pushes & last_rank, |to| Move::promoting(to.offset(back), to, role));
+                sink.many(pushes & last_rank, |to| {
+                    Move::promoting(to.offset(back), to, role)
+                });
             }
         }
     }
@@ -164,11 +191,15 @@ impl Position {
     /// The pieces in the way of a castling move, and the attacked squares that its king would touch.
     #[inline(always)]
     pub(crate) fn castling_obstacles(&self, mv: Move) -> (Bitboard, Bitboard) {
-        let (king, rook) = (mv.from(), mv.to());
+        let king = mv.from();
+        let rook = mv.to();
         let (king_to, rook_to) = mv.castled_squares();
         let king_path = attacks::between(king, king_to) | king.bit() | king_to.bit();
         let both_paths = king_path | attacks::between(rook, rook_to) | rook_to.bit();
-        (both_paths & (self.occupied() ^ king.bit() ^ rook.bit()), king_path & self.threats())
+        (
+            both_paths & (self.occupied() ^ king.bit() ^ rook.bit()),
+            king_path & self.threats(),
+        )
     }
 
     #[inline(always)]
@@ -181,8 +212,12 @@ impl Position {
     /// Whether any sixteen bits, such as a move from the hash table, are a legal move here.
     #[inline(always)]
     pub(crate) fn is_legal(&self, mv: Move) -> bool {
-        let (us, from, to) = (self.side(), mv.from(), mv.to());
-        let Some(piece) = self.piece_at(from).filter(|piece| piece.color() == us) else { return false };
+        let us = self.side();
+        let from = mv.from();
+        let to = mv.to();
+        let Some(piece) = self.piece_at(from).filter(|piece| piece.color() == us) else {
+            return false;
+        };
         if !mv.is_plain() {
             return self.legal_moves().contains(&mv);
         }

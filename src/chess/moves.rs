@@ -127,7 +127,10 @@ impl Move {
     /// The move in UCI notation, such as `e2e4` or `a7a8q`.
     pub fn to_uci(self, variant: Variant) -> String {
         let mut text = format!("{}{}", self.from(), self.written_target(variant));
-        text.extend(self.promotion().map(|role| role.letter().to_ascii_lowercase()));
+        text.extend(
+            self.promotion()
+                .map(|role| role.letter().to_ascii_lowercase()),
+        );
         text
     }
 }

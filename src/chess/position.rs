@@ -74,7 +74,9 @@ impl Position {
 
     /// Every piece with its square, from a1 to h8.
     pub fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
-        self.occupied().into_iter().filter_map(|square| Some((self.piece_at(square)?, square)))
+        self.occupied()
+            .into_iter()
+            .filter_map(|square| Some((self.piece_at(square)?, square)))
     }
 
     /// Where a side's king stands.
@@ -168,7 +170,9 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.color(!self.side).has(mv.to()) || mv.is_en_passant() || mv.promotion() == Some(Role::Queen)
+        self.color(!self.side).has(mv.to())
+            || mv.is_en_passant()
+            || mv.promotion() == Some(Role::Queen)
     }
 
     /// The pieces of both sides that attack `square` if only `occupied` blocks the way.
@@ -186,7 +190,8 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn changes(&self, mv: Move) -> Changes {
-        let (piece, to) = (self.mover(mv), mv.to());
+        let piece = self.mover(mv);
+        let to = mv.to();
         let mut changes = Changes {
             lifted: (piece, mv.from()),
             placed: (piece, to),
@@ -203,7 +208,10 @@ impl Position {
             changes.placed.1 = king_to;
             changes.also_placed = Some((Piece::new(self.side, Role::Rook), rook_to));
         } else {
-            changes.also_lifted = Some((Piece::new(!self.side, Role::Pawn), to.offset(-self.side.forward())));
+            changes.also_lifted = Some((
+                Piece::new(!self.side, Role::Pawn),
+                to.offset(-self.side.forward()),
+            ));
         }
         changes
     }
@@ -263,7 +271,10 @@ impl Position {
 
     /// The same position, as if a pawn had just moved.
     pub(crate) fn with_fresh_clock(&self) -> Self {
-        Self { halfmove_clock: 0, ..*self }
+        Self {
+            halfmove_clock: 0,
+            ..*self
+        }
     }
 
     /// Builds a position that `Setup::validate` has checked, or is about to.
@@ -272,7 +283,11 @@ impl Position {
             by_role: [Bitboard::EMPTY; 6],
             by_color: [Bitboard::EMPTY; 2],
             board: [None; 64],
-            key: if setup.side == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 },
+            key: if setup.side == Color::Black {
+                zobrist::BLACK_TO_MOVE
+            } else {
+                0
+            },
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             threats: Bitboard::EMPTY,
@@ -362,14 +377,21 @@ impl Position {
     /// Finds the checks, pins and attacked squares, which make legal move generation cheap.
     #[inline(always)]
     fn survey(&mut self) {
-        let (us, enemies, king) = (self.side, self.color(!self.side), self.king(self.side));
-        let (diagonal, straight) = (self.diagonal_sliders() & enemies, self.straight_sliders() & enemies);
-        let (pawns, knights) = (self.role(Role::Pawn) & enemies, self.role(Role::Knight) & enemies);
+        let us = self.side;
+        let enemies = self.color(!self.side);
+        let king = self.king(self.side);
+        let diagonal = self.diagonal_sliders() & enemies;
+        let straight = self.straight_sliders() & enemies;
+        let pawns = self.role(Role::Pawn) & enemies;
+        let knights = self.role(Role::Knight) & enemies;
         let occupied = self.occupied() ^ king.bit();
 
-        let mut checkers = (attacks::pawns(us, king.bit()) & pawns) | (attacks::knight(king) & knights);
+        let mut checkers =
+            (attacks::pawns(us, king.bit()) & pawns) | (attacks::knight(king) & knights);
         let mut pinned = Bitboard::EMPTY;
-        for slider in (attacks::diagonal_rays(king) & diagonal) | (attacks::straight_rays(king) & straight) {
+        for slider in
+            (attacks::diagonal_rays(king) & diagonal) | (attacks::straight_rays(king) & straight)
+        {
             let blockers = attacks::between(king, slider) & occupied;
             if blockers.is_empty() {
                 checkers |= slider.bit();
@@ -388,6 +410,8 @@ impl Position {
         for square in straight {
             threats |= attacks::rook(square, occupied);
         }
-        (self.checkers, self.pinned, self.threats) = (checkers, pinned & !enemies, threats);
+        self.checkers = checkers;
+        self.pinned = pinned & !enemies;
+        self.threats = threats;
     }
 }

@@ -28,8 +28,16 @@ pub enum MoveError {
 /// It is kept apart from any board, so that an illegal move can be explained too.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pattern {
-    Castling { short: bool },
-    Step { role: Option<Role>, file: Option<u8>, rank: Option<u8>, to: Square, promotion: Option<Role> },
+    Castling {
+        short: bool,
+    },
+    Step {
+        role: Option<Role>,
+        file: Option<u8>,
+        rank: Option<u8>,
+        to: Square,
+        promotion: Option<Role>,
+    },
 }
 
 /// Whose letters name the pieces.
@@ -46,8 +54,14 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ALL: [Self; 6] =
-        [Self::English, Self::Turkish, Self::German, Self::French, Self::Spanish, Self::Dutch];
+    pub const ALL: [Self; 6] = [
+        Self::English,
+        Self::Turkish,
+        Self::German,
+        Self::French,
+        Self::Spanish,
+        Self::Dutch,
+    ];
 
     /// The two letters of ISO 639-1.
     pub fn code(self) -> &'static str {
@@ -63,19 +77,27 @@ impl Language {
     fn role(self, letter: char) -> Option<Role> {
         // Knight, bishop, rook, queen, king. Ş is typed as S where the keyboard lacks it.
         let letters = ["NBRQK", "AFKVŞS", "SLTDK", "CFTDR", "CATDR", "PLTDK"][self as usize];
-        letters.chars().position(|known| known == letter).map(|index| Role::ALL[1 + index.min(4)])
+        letters
+            .chars()
+            .position(|known| known == letter)
+            .map(|index| Role::ALL[1 + index.min(4)])
     }
 
     /// Whether a capital letter names a piece in some language, but not in English.
     pub(crate) fn is_foreign(letter: char) -> bool {
-        Self::English.role(letter).is_none() && Self::ALL.iter().any(|other| other.role(letter).is_some())
+        Self::English.role(letter).is_none()
+            && Self::ALL.iter().any(|other| other.role(letter).is_some())
     }
 
     /// What to try for moves that are illegal in the expected language. Without a letter that English
     /// lacks, `Kg1` is a slip far more often than a Turkish rook.
     #[cfg(feature = "cli")]
     pub(crate) fn fallbacks(has_foreign_letter: bool) -> &'static [Self] {
-        if has_foreign_letter { &Self::ALL } else { &[Self::English] }
+        if has_foreign_letter {
+            &Self::ALL
+        } else {
+            &[Self::English]
+        }
     }
 
     /// The same move with English letters; `None` if it has a letter that this language lacks.
@@ -86,7 +108,10 @@ impl Language {
         };
         // In lower case, `ke2` could as well be the king as a Turkish rook.
         let doubtful = self != Self::English && text.starts_with(['k', 'q', 'r', 'n']);
-        text.chars().map(english).collect::<Option<_>>().filter(|_| !doubtful)
+        text.chars()
+            .map(english)
+            .collect::<Option<_>>()
+            .filter(|_| !doubtful)
     }
 }
 
@@ -99,7 +124,9 @@ impl fmt::Display for Language {
 /// Whether the text has the shape of a move in any language, legal or not.
 #[cfg(feature = "cli")]
 pub(crate) fn is_move_shaped(text: &str) -> bool {
-    let mut translations = Language::ALL.into_iter().filter_map(|language| language.translate(text));
+    let mut translations = Language::ALL
+        .into_iter()
+        .filter_map(|language| language.translate(text));
     translations.any(|english| !Pattern::readings(&english).is_empty())
 }
 
@@ -143,7 +170,10 @@ impl Position {
                         && self.side().rank(from.rank()) + 1 == self.side().rank(to.rank())
                 };
                 let has_prey = self.color(!self.side()).has(to) || self.en_passant() == Some(to);
-                let ready = self.pieces(self.side(), Role::Pawn).into_iter().any(captures);
+                let ready = self
+                    .pieces(self.side(), Role::Pawn)
+                    .into_iter()
+                    .any(captures);
                 let says_capture = text.contains(['x', 'X', ':', '×']);
                 let is_pawn = promotion.is_some() || (ready && (has_prey || says_capture));
                 Some(if is_pawn { pawn } else { bishop })
@@ -164,25 +194,41 @@ impl Position {
                 role => text = format!("{}{}", role.letter(), self.disambiguation(mv)),
             }
             text += &format!("{}{}", if captures { "x" } else { "" }, mv.to());
-            text.extend(mv.promotion().into_iter().flat_map(|role| ['=', role.letter()]));
+            text.extend(
+                mv.promotion()
+                    .into_iter()
+                    .flat_map(|role| ['=', role.letter()]),
+            );
         }
         let next = self.play(mv);
-        text.extend(next.in_check().then(|| if next.is_checkmate() { '#' } else { '+' }));
+        text.extend(
+            next.in_check()
+                .then(|| if next.is_checkmate() { '#' } else { '+' }),
+        );
         text
     }
 
     /// Each move of a legal line in SAN.
     #[cfg(feature = "cli")]
     pub(crate) fn line_to_san(&self, moves: &[Move]) -> Vec<String> {
-        let step =
-            |position: &mut Self, &mv: &Move| Some(std::mem::replace(position, position.play(mv)).to_san(mv));
+        let step = |position: &mut Self, &mv: &Move| {
+            Some(std::mem::replace(position, position.play(mv)).to_san(mv))
+        };
         moves.iter().scan(*self, step).collect()
     }
 
     /// The number that goes before the next move: `12.` for White, `12...` for Black.
     #[doc(hidden)]
     pub fn move_number(&self) -> String {
-        format!("{}{}", self.fullmove_number(), if self.side() == Color::White { "." } else { "..." })
+        format!(
+            "{}{}",
+            self.fullmove_number(),
+            if self.side() == Color::White {
+                "."
+            } else {
+                "..."
+            }
+        )
     }
 
     /// As little of the origin as tells `mv` from its rivals: nothing, the file, the rank or both.
@@ -194,9 +240,15 @@ impl Position {
         });
         if rivals.is_empty() {
             String::new()
-        } else if rivals.iter().all(|other| other.from().file() != from.file()) {
+        } else if rivals
+            .iter()
+            .all(|other| other.from().file() != from.file())
+        {
             from.file_letter().to_string()
-        } else if rivals.iter().all(|other| other.from().rank() != from.rank()) {
+        } else if rivals
+            .iter()
+            .all(|other| other.from().rank() != from.rank())
+        {
             (from.rank() + 1).to_string()
         } else {
             from.to_string()
@@ -219,8 +271,16 @@ impl Pattern {
     pub(crate) fn readings(text: &str) -> Vec<Self> {
         let signs = ['+', '#', '!', '?', '.', ' '];
         let text = text.trim().trim_end_matches(signs);
-        let text = ["e.p", "ep"].iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(text);
-        let text: String = text.trim_end_matches(signs).chars().take(13).map(plain_letter).collect();
+        let text = ["e.p", "ep"]
+            .iter()
+            .find_map(|suffix| text.strip_suffix(suffix))
+            .unwrap_or(text);
+        let text: String = text
+            .trim_end_matches(signs)
+            .chars()
+            .take(13)
+            .map(plain_letter)
+            .collect();
         if !text.is_ascii() || text.len() > 12 {
             return Vec::new();
         }
@@ -240,8 +300,10 @@ impl Pattern {
         let without = Self::step(None, &bare).filter(|_| !names_piece);
         // `b2b4` names both squares, and is not a bishop from the second rank.
         let by_squares = matches!(without, Some(Self::Step { rank: Some(_), .. }));
-        let mut readings: Vec<Self> =
-            without.into_iter().chain(with_letter.filter(|_| !by_squares)).collect();
+        let mut readings: Vec<Self> = without
+            .into_iter()
+            .chain(with_letter.filter(|_| !by_squares))
+            .collect();
         // `xd5` is some capture, and so not the pawn's step to d5.
         readings.retain(|reading| !(text.contains(['x', 'X', ':']) && reading.is_pawn_push()));
         readings
@@ -275,7 +337,13 @@ impl Pattern {
             }),
             // Nobody writes a pawn's move as `aa3` or `2e4`.
             (Role::Pawn, None, _) | (Role::Pawn, _, None) => None,
-            _ => Some(Self::Step { role, file, rank, to, promotion }),
+            _ => Some(Self::Step {
+                role,
+                file,
+                rank,
+                to,
+                promotion,
+            }),
         }
     }
 
@@ -283,7 +351,13 @@ impl Pattern {
     fn fits(&self, position: &Position, mv: Move) -> bool {
         match *self {
             Self::Castling { short } => mv.is_castling() && short == (mv.to() > mv.from()),
-            Self::Step { role, file, rank, to, promotion } => {
+            Self::Step {
+                role,
+                file,
+                rank,
+                to,
+                promotion,
+            } => {
                 // Castling can be written as a step only with both squares: `e1g1` or `e1h1`, never `Kh1`.
                 let by_squares = mv.is_castling() && file.is_some() && rank.is_some();
                 (if by_squares {
@@ -306,7 +380,10 @@ mod tests {
 
     fn read(fen: &str, text: &str, language: Language) -> Option<String> {
         let position = *Game::at(fen).position();
-        position.parse_san_in(text, language).ok().map(|mv| position.to_san(mv))
+        position
+            .parse_san_in(text, language)
+            .ok()
+            .map(|mv| position.to_san(mv))
     }
 
     #[test]
@@ -335,7 +412,11 @@ mod tests {
             ("8/P7/8/8/8/8/8/k3K3 w - -", "a8(R)", Some("a8=R+")),
             ("8/P7/8/8/8/8/8/k3K3 w - -", "a8", None),
         ] {
-            assert_eq!(read(fen, text, Language::English).as_deref(), wanted, "{text}");
+            assert_eq!(
+                read(fen, text, Language::English).as_deref(),
+                wanted,
+                "{text}"
+            );
         }
     }
 
@@ -346,7 +427,11 @@ mod tests {
         for (language, letters) in Language::ALL.into_iter().zip(letters) {
             for (letter, wanted) in letters.chars().zip(["Na3", "Ba3", "Ra3", "Qe2", "Ke2"]) {
                 let text = format!("{letter}{}", &wanted[1..]);
-                assert_eq!(read(fen, &text, language).as_deref(), Some(wanted), "{language}");
+                assert_eq!(
+                    read(fen, &text, language).as_deref(),
+                    Some(wanted),
+                    "{language}"
+                );
             }
         }
         assert_eq!(read(fen, "a8=V", Language::Turkish).unwrap(), "a8=Q");

@@ -21,8 +21,11 @@ impl Position {
         if mv.is_castling() {
             return threshold <= 0;
         }
-        let (us, to) = (self.side(), mv.to());
-        let promotion_gain = mv.promotion().map_or(0, |role| role.value() - Role::Pawn.value());
+        let us = self.side();
+        let to = mv.to();
+        let promotion_gain = mv
+            .promotion()
+            .map_or(0, |role| role.value() - Role::Pawn.value());
         // What the side that captured last has in hand beyond what it needs.
         let mut surplus = self.victim(mv).map_or(0, Role::value) + promotion_gain - threshold;
         let mut exposed = mv.promotion().unwrap_or(self.mover(mv).role());
@@ -30,7 +33,8 @@ impl Position {
             return false;
         }
         // Nothing can recapture unless it attacks the target already, or x-rays it through the origin.
-        if surplus >= exposed.value() || (self.threats() & (mv.from().bit() | to.bit())).is_empty() {
+        if surplus >= exposed.value() || (self.threats() & (mv.from().bit() | to.bit())).is_empty()
+        {
             return true;
         }
 
@@ -43,13 +47,16 @@ impl Position {
         let mut winner = us;
         loop {
             attackers &= occupied & !stuck;
-            let Some((role, from)) = self.cheapest(attackers & self.color(!winner)) else { break };
+            let Some((role, from)) = self.cheapest(attackers & self.color(!winner)) else {
+                break;
+            };
             if role == Role::King && (attackers & self.color(winner)).any() {
                 break;
             }
             // A tie goes to the side that started, hence the 1.
             surplus = exposed.value() - surplus - 1;
-            (winner, exposed) = (!winner, role);
+            winner = !winner;
+            exposed = role;
             if surplus >= exposed.value() {
                 break;
             }
@@ -65,7 +72,9 @@ impl Position {
         if pieces.is_empty() {
             return None;
         }
-        let role = Role::ALL.into_iter().find(|&role| (pieces & self.role(role)).any())?;
+        let role = Role::ALL
+            .into_iter()
+            .find(|&role| (pieces & self.role(role)).any())?;
         Some((role, (pieces & self.role(role)).first().bit()))
     }
 }

@@ -48,8 +48,11 @@ impl Setup {
 
     /// Refuses an impossible board. Castling and en passant rights that it cannot have are dropped.
     pub fn validate(mut self) -> Result<Position, Impossible> {
-        Color::ALL.into_iter().try_for_each(|color| self.check_material(color))?;
-        self.castling_rooks = self.possible_castling(Color::White) | self.possible_castling(Color::Black);
+        Color::ALL
+            .into_iter()
+            .try_for_each(|color| self.check_material(color))?;
+        self.castling_rooks =
+            self.possible_castling(Color::White) | self.possible_castling(Color::Black);
         self.en_passant = self.skipped_square();
 
         // Checks can be found only on a built position, which needs no more than one king a side.
@@ -65,13 +68,19 @@ impl Setup {
     }
 
     pub(super) fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
-        Bitboard::FULL.into_iter().filter_map(|square| Some((self.board[square.index()]?, square)))
+        Bitboard::FULL
+            .into_iter()
+            .filter_map(|square| Some((self.board[square.index()]?, square)))
     }
 
     pub(super) fn pieces(&self, color: Color, role: Role) -> Bitboard {
         let wanted = Some(Piece::new(color, role));
         Bitboard(
-            self.board.iter().enumerate().map(|(index, &piece)| u64::from(piece == wanted) << index).sum(),
+            self.board
+                .iter()
+                .enumerate()
+                .map(|(index, &piece)| u64::from(piece == wanted) << index)
+                .sum(),
         )
     }
 
@@ -81,29 +90,45 @@ impl Setup {
         if kings != 1 {
             return Err(Impossible::Kings(color, kings));
         }
-        if let Some(square) = (self.pieces(color, Role::Pawn) & Bitboard::BACK_RANKS).into_iter().next() {
+        if let Some(square) = (self.pieces(color, Role::Pawn) & Bitboard::BACK_RANKS)
+            .into_iter()
+            .next()
+        {
             return Err(Impossible::PawnOnBackRank(square));
         }
         // Games at odds start with material that no promotions could give, so any kind will do.
-        let men = self.men().filter(|(piece, _)| piece.color() == color).count();
-        if men > 16 { Err(Impossible::Material(color)) } else { Ok(()) }
+        let men = self
+            .men()
+            .filter(|(piece, _)| piece.color() == color)
+            .count();
+        if men > 16 {
+            Err(Impossible::Material(color))
+        } else {
+            Ok(())
+        }
     }
 
     /// The claimed rooks that share the back rank with their king: at most one on each side of it.
     fn possible_castling(&self, color: Color) -> Bitboard {
         let back_rank = Bitboard::rank(color.rank(0));
-        let Some(king) = (self.pieces(color, Role::King) & back_rank).into_iter().next() else {
+        let Some(king) = (self.pieces(color, Role::King) & back_rank)
+            .into_iter()
+            .next()
+        else {
             return Bitboard::EMPTY;
         };
         let rooks = self.castling_rooks & self.pieces(color, Role::Rook) & back_rank;
         let long = rooks.into_iter().find(|&rook| rook < king);
         let short = rooks.into_iter().filter(|&rook| rook > king).last();
-        long.into_iter().chain(short).fold(Bitboard::EMPTY, |kept, rook| kept | rook.bit())
+        long.into_iter()
+            .chain(short)
+            .fold(Bitboard::EMPTY, |kept, rook| kept | rook.bit())
     }
 
     /// The en passant square, if a pawn can really have skipped it on the last move.
     pub(super) fn skipped_square(&self) -> Option<Square> {
-        self.en_passant.filter(|&square| self.follows_double_push(square))
+        self.en_passant
+            .filter(|&square| self.follows_double_push(square))
     }
 
     /// The pawn stands beyond `square`, and both squares that it crossed or left are empty.
@@ -145,11 +170,16 @@ impl Position {
 
     /// A Chess960 starting position from each side's Scharnagl number, modulo 960.
     pub fn chess960(white: u16, black: u16) -> Self {
-        let mut setup = Setup { castling_rooks: Bitboard::BACK_RANKS, ..Setup::EMPTY };
+        let mut setup = Setup {
+            castling_rooks: Bitboard::BACK_RANKS,
+            ..Setup::EMPTY
+        };
         for (color, number) in [(Color::White, white), (Color::Black, black)] {
             for (file, role) in (0..).zip(back_rank(usize::from(number % 960))) {
-                setup.board[Square::at(file, color.rank(0)).index()] = Some(Piece::new(color, role));
-                setup.board[Square::at(file, color.rank(1)).index()] = Some(Piece::new(color, Role::Pawn));
+                setup.board[Square::at(file, color.rank(0)).index()] =
+                    Some(Piece::new(color, role));
+                setup.board[Square::at(file, color.rank(1)).index()] =
+                    Some(Piece::new(color, Role::Pawn));
             }
         }
         setup.validate().expect("every starting position is legal")
@@ -159,12 +189,14 @@ impl Position {
 /// The number's digits place the bishops, the queen and the knights; the king goes between the rooks.
 fn back_rank(number: usize) -> Vec<Role> {
     let mut rank = vec![Role::Rook, Role::King, Role::Rook];
-    let mut knight_pairs = (0..5).flat_map(|first| (first + 1..5).map(move |second| [first, second]));
+    let mut knight_pairs =
+        (0..5).flat_map(|first| (first + 1..5).map(move |second| [first, second]));
     for index in knight_pairs.nth(number / 96).expect("there are ten pairs") {
         rank.insert(index, Role::Knight);
     }
     rank.insert(number / 16 % 6, Role::Queen);
-    let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
+    let light = number % 4 * 2 + 1;
+    let dark = number / 4 % 4 * 2;
     rank.insert(light.min(dark), Role::Bishop);
     rank.insert(light.max(dark), Role::Bishop);
     rank

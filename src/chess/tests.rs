@@ -8,19 +8,25 @@ use super::*;
 
 /// A game of double Chess960. Castling, en passant and promotion are taken when offered, half the time.
 fn games() -> impl Strategy<Value = Game> {
-    (0..960u16, 0..960u16, prop::collection::vec(any::<usize>(), 0..200)).prop_map(
-        |(white, black, choices)| {
+    (
+        0..960u16,
+        0..960u16,
+        prop::collection::vec(any::<usize>(), 0..200),
+    )
+        .prop_map(|(white, black, choices)| {
             let mut game = Game::new(Position::chess960(white, black));
             for choice in choices {
                 let mut moves = game.position().legal_moves();
                 if choice % 2 == 0 && moves.iter().any(|mv| !mv.is_plain()) {
                     moves.retain(|mv| !mv.is_plain());
                 }
-                moves.get(choice / 2 % moves.len().max(1)).into_iter().for_each(|&mv| game.play(mv));
+                moves
+                    .get(choice / 2 % moves.len().max(1))
+                    .into_iter()
+                    .for_each(|&mv| game.play(mv));
             }
             game
-        },
-    )
+        })
 }
 
 fn sorted(moves: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -31,10 +37,16 @@ fn sorted(moves: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 
 /// The best that the side to move can gain by capturing on `square`, cheapest piece first.
 fn exchange_gain(position: &Position, square: Square) -> i32 {
-    let captures =
-        position.legal_moves().into_iter().filter(|&mv| mv.to() == square && position.victim(mv).is_some());
-    let gain = |mv: Move| position.victim(mv).unwrap().value() - exchange_gain(&position.play(mv), square);
-    captures.min_by_key(|&mv| position.mover(mv).role()).map_or(0, gain).max(0)
+    let captures = position
+        .legal_moves()
+        .into_iter()
+        .filter(|&mv| mv.to() == square && position.victim(mv).is_some());
+    let gain =
+        |mv: Move| position.victim(mv).unwrap().value() - exchange_gain(&position.play(mv), square);
+    captures
+        .min_by_key(|&mv| position.mover(mv).role())
+        .map_or(0, gain)
+        .max(0)
 }
 
 proptest! {
@@ -77,7 +89,8 @@ proptest! {
     #[test]
     fn the_stages_of_generation_and_the_legality_test_agree_with_the_whole(game in games()) {
         let position = game.position();
-        let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
+        let mut noisy = MoveList::new();
+        let mut quiet = MoveList::new();
         position.generate::<{ kinds::NOISY }>(&mut noisy);
         position.generate::<{ kinds::QUIET }>(&mut quiet);
         prop_assert!(noisy.iter().all(|&mv| position.is_noisy(mv)));
@@ -99,8 +112,12 @@ fn exchanges_count_x_rays_and_stop_when_it_pays() {
     ] {
         let position = *Game::at(fen).position();
         let mv = position.parse_san(san).unwrap();
-        let value = position.victim(mv).map_or(0, Role::value) - exchange_gain(&position.play(mv), mv.to());
-        assert!(position.see_at_least(mv, value) && !position.see_at_least(mv, value + 1), "{fen}");
+        let value =
+            position.victim(mv).map_or(0, Role::value) - exchange_gain(&position.play(mv), mv.to());
+        assert!(
+            position.see_at_least(mv, value) && !position.see_at_least(mv, value + 1),
+            "{fen}"
+        );
     }
 }
 
@@ -110,16 +127,25 @@ fn each_ending_is_recognised() {
     let dance = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1";
     assert_eq!(ending(Game::after("f3 e5 g4 Qh4")), Some(Ending::Checkmate));
     assert_eq!(
-        (ending(Game::after(dance)), ending(Game::after(dance).then("Ng8"))),
+        (
+            ending(Game::after(dance)),
+            ending(Game::after(dance).then("Ng8"))
+        ),
         (None, Some(Ending::Repetition))
     );
-    assert_eq!(ending(Game::at("k7/2Q5/8/8/8/8/8/K7 b - -")), Some(Ending::Stalemate));
+    assert_eq!(
+        ending(Game::at("k7/2Q5/8/8/8/8/8/K7 b - -")),
+        Some(Ending::Stalemate)
+    );
     let late = || Game::at("k7/8/1K6/8/8/8/8/7R w - - 99 80");
     assert_eq!(
         (ending(late().then("Rh7")), ending(late().then("Rh8"))),
         (Some(Ending::FiftyMoves), Some(Ending::Checkmate))
     );
-    assert_eq!(ending(Game::at("kb6/8/8/8/8/8/8/K1B5 w - -")), Some(Ending::InsufficientMaterial));
+    assert_eq!(
+        ending(Game::at("kb6/8/8/8/8/8/8/K1B5 w - -")),
+        Some(Ending::InsufficientMaterial)
+    );
     assert_eq!(ending(Game::at("kb6/8/8/8/8/8/8/KB6 w - -")), None);
 }
 
@@ -143,7 +169,14 @@ fn a_flag_loses_unless_no_series_of_moves_lets_the_opponent_mate() {
         let mut game = Game::at(fen);
         game.flag(Color::Black);
         let winner = white_wins.then_some(Color::White);
-        assert_eq!(game.outcome(), Some(Outcome { winner, ending: Ending::Time }), "{fen}");
+        assert_eq!(
+            game.outcome(),
+            Some(Outcome {
+                winner,
+                ending: Ending::Time
+            }),
+            "{fen}"
+        );
     }
 }
 
@@ -168,8 +201,14 @@ fn a_fen_is_repaired_where_it_can_be_and_refused_where_not() {
             .map(|position| position.to_fen())
             .unwrap_or_else(|error| error.to_string())
     };
-    assert_eq!(read("r3k3/8/8/8/8/8/8/4K2R w KQkq d6"), "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1");
-    assert_eq!(read("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 9"), "4r1k1/8/8/3pP3/8/8/8/4K3 w - - 0 9");
+    assert_eq!(
+        read("r3k3/8/8/8/8/8/8/4K2R w KQkq d6"),
+        "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1"
+    );
+    assert_eq!(
+        read("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 9"),
+        "4r1k1/8/8/3pP3/8/8/8/4K3 w - - 0 9"
+    );
     assert!(read("k7/8/8/8/8/P7/PPPPPPPP/KNNNNNNN w").contains("sixteen men"));
     let odds = "nnnnknnn/pppppppp/8/8/8/8/PPPPPPPP/1Q1QK1Q1 w - - 0 1";
     assert_eq!(read(odds), odds);
@@ -180,7 +219,11 @@ fn a_fen_is_repaired_where_it_can_be_and_refused_where_not() {
 #[test]
 fn all_three_castling_notations_mean_the_same_rooks() {
     let read = |field| {
-        Position::from_fen(&format!("1r2k1rr/8/8/8/8/8/8/RR2K1R1 w {field}"), Variant::Chess960).unwrap()
+        Position::from_fen(
+            &format!("1r2k1rr/8/8/8/8/8/8/RR2K1R1 w {field}"),
+            Variant::Chess960,
+        )
+        .unwrap()
     };
     assert_eq!(read("KQkq"), read("GAhb"));
     assert_eq!(read("KBgq"), read("GBgb"));

@@ -69,7 +69,14 @@ pub enum Role {
 
 impl Role {
     /// From the pawn up to the king.
-    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    pub const ALL: [Self; 6] = [
+        Self::Pawn,
+        Self::Knight,
+        Self::Bishop,
+        Self::Rook,
+        Self::Queen,
+        Self::King,
+    ];
 
     /// Its place in [`Self::ALL`].
     #[inline(always)]
@@ -83,7 +90,9 @@ impl Role {
     }
 
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
+        Self::ALL
+            .into_iter()
+            .find(|role| role.letter() == letter.to_ascii_uppercase())
     }
 }
 
@@ -121,7 +130,11 @@ impl Piece {
     /// Whose it is.
     #[inline(always)]
     pub const fn color(self) -> Color {
-        if self.index() & 1 == 0 { Color::White } else { Color::Black }
+        if self.index() & 1 == 0 {
+            Color::White
+        } else {
+            Color::Black
+        }
     }
 
     /// What kind it is.
@@ -223,6 +236,10 @@ pub enum Variant {
 impl Variant {
     #[doc(hidden)]
     pub const fn chess960_if(chess960: bool) -> Self {
-        if chess960 { Self::Chess960 } else { Self::Standard }
+        if chess960 {
+            Self::Chess960
+        } else {
+            Self::Standard
+        }
     }
 }

@@ -36,7 +36,9 @@ pub fn piece(piece: Piece, square: Square) -> u64 {
 
 #[inline(always)]
 pub fn castling(rooks: Bitboard) -> u64 {
-    rooks.into_iter().fold(0, |key, rook| key ^ KEYS[12][rook.index()])
+    rooks
+        .into_iter()
+        .fold(0, |key, rook| key ^ KEYS[12][rook.index()])
 }
 
 #[inline(always)]

@@ -47,16 +47,20 @@ pub fn run(args: &Args) -> Result<(), AnyError> {
     let bar = printer::progress_bar();
     let (tasks, reader) = tasks::start_reading(args.clone(), bar.clone())?;
     // Only the first few tasks can tell whether there are games enough for every thread.
-    let (mut first, mut games) = (Vec::new(), 0);
+    let mut first = Vec::new();
+    let mut games = 0;
     while games < args.threads && first.len() < pool::window(args.threads) {
         let Ok(task) = tasks.recv() else { break };
         games += usize::from(matches!(task, Task::Game { .. }));
         first.push(task);
     }
-    let (engines, limits) = (engines(args, games.max(1))?, args.limits());
+    let engines = engines(args, games.max(1))?;
+    let limits = args.limits();
     let mut printer = ResultPrinter::new(args, bar.clone());
     let work = |engine: &mut Engine, task| work(engine, task, &limits, &bar);
-    pool::map_in_order(first.into_iter().chain(tasks), engines, work, |finding| printer.print(finding))?;
+    pool::map_in_order(first.into_iter().chain(tasks), engines, work, |finding| {
+        printer.print(finding)
+    })?;
     reader.join().map_err(|_| AnalyseError::ReaderPanicked)?;
     Ok(printer.finish()?)
 }
@@ -64,9 +68,17 @@ pub fn run(args: &Args) -> Result<(), AnyError> {
 /// `analyse f.pgn >> f.pgn` would feed on its own output for ever.
 fn refuse_own_output(args: &Args) -> Result<(), AnalyseError> {
     // A terminal is input and output at once, and to open a pipe twice would disturb it.
-    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
-    let outputs: Vec<Handle> =
-        [Handle::stdout(), Handle::stderr()].into_iter().flatten().filter(is_file).collect();
+    let is_file = |handle: &Handle| {
+        handle
+            .as_file()
+            .metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+    };
+    let outputs: Vec<Handle> = [Handle::stdout(), Handle::stderr()]
+        .into_iter()
+        .flatten()
+        .filter(is_file)
+        .collect();
     let is_output = |source: &tasks::Source| {
         let input = match source.path() {
             Some(path) if !path.is_file() => return false,
@@ -78,24 +90,37 @@ fn refuse_own_output(args: &Args) -> Result<(), AnalyseError> {
     args.sources()
         .into_iter()
         .find(is_output)
-        .map_or(Ok(()), |source| Err(AnalyseError::InputIsOutput(source.to_string())))
+        .map_or(Ok(()), |source| {
+            Err(AnalyseError::InputIsOutput(source.to_string()))
+        })
 }
 
 /// `count` engines that share the threads. Whole games side by side lose nothing to one another,
 /// which threads in one search do, so a search has several only when the games are too few.
 fn engines(args: &Args, count: usize) -> Result<Vec<Engine>, AnyError> {
-    let megabytes = args.hash.map_or(DEFAULT_HASH_MEGABYTES, |total| total / count).max(1);
+    let megabytes = args
+        .hash
+        .map_or(DEFAULT_HASH_MEGABYTES, |total| total / count)
+        .max(1);
     let engine = |index: usize| {
         let mut engine = Engine::new()?;
         // The shares differ by one at most, and add up to the whole.
         engine.set_threads((args.threads + index) / count)?;
-        engine.set_hash(megabytes).map_err(|error| AnalyseError::Hash(megabytes, error))?;
+        engine
+            .set_hash(megabytes)
+            .map_err(|error| AnalyseError::Hash(megabytes, error))?;
         // In a game a bad table must not stop play. Here the user asked for it, and can mend it.
-        if let Some(problem) = args.syzygy.iter().flat_map(|folders| engine.set_tablebases(folders)).next() {
+        if let Some(problem) = args
+            .syzygy
+            .iter()
+            .flat_map(|folders| engine.set_tablebases(folders))
+            .next()
+        {
             return Err(AnalyseError::Tablebases(problem).into());
         }
         // No GUI stands between the search and the user, so `--time` is all for the search.
-        (engine.settings.move_overhead, engine.settings.multi_pv) = (0, args.multipv);
+        engine.settings.move_overhead = 0;
+        engine.settings.multi_pv = args.multipv;
         Ok(engine)
     };
     (0..count).map(engine).collect()
@@ -104,7 +129,11 @@ fn engines(args: &Args, count: usize) -> Result<Vec<Engine>, AnyError> {
 /// Runs on a worker's thread. Every search starts from a clear table, so any worker gives the same.
 fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> Finding {
     match task {
-        Task::Game { source, record, sides } => {
+        Task::Game {
+            source,
+            record,
+            sides,
+        } => {
             let mut judge = Judge::new(engine, limits);
             let review = review(&mut judge, &record, &sides, bar);
             Finding::Game {
@@ -126,7 +155,8 @@ fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> 
 fn review(judge: &mut Judge, record: &PgnGame, sides: &[Color], bar: &ProgressBar) -> Review {
     let mut verdicts = Vec::new();
     for game in record.games() {
-        let (positions, mut shown) = (game.positions().len() as f64, 0);
+        let positions = game.positions().len() as f64;
+        let mut shown = 0;
         // Several games move the one bar, so each only ever adds its own progress.
         let mut show = |share: f64| {
             let done = (share * positions) as u64;
@@ -134,7 +164,12 @@ fn review(judge: &mut Judge, record: &PgnGame, sides: &[Color], bar: &ProgressBa
             ControlFlow::Continue(())
         };
         if !game.moves().is_empty() {
-            verdicts.extend(judge.review(&game, sides, &mut show).into_iter().flat_map(|review| review.0));
+            verdicts.extend(
+                judge
+                    .review(&game, sides, &mut show)
+                    .into_iter()
+                    .flat_map(|review| review.0),
+            );
         }
         _ = show(1.0);
     }

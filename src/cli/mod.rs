@@ -78,21 +78,30 @@ pub fn run() -> ExitCode {
 fn dispatch() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     Isa::requested()?;
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let Some(first) = arguments.first() else { return Ok(stdio::serve_input()?) };
+    let Some(first) = arguments.first() else {
+        return Ok(stdio::serve_input()?);
+    };
     // Two words are both UCI commands and subcommands, and mean the subcommand here.
     if first != "bench" && first != "help" && stdio::is_command(&first.to_string_lossy()) {
         return Ok(stdio::serve_arguments(&arguments)?);
     }
     if is_file_argument(first) {
         let name = first.display();
-        let advice =
-            format!("'{name}' is not a command. To analyse that file, run: vezir analyse \"{name}\"");
-        CliCommand::command().error(ErrorKind::InvalidSubcommand, advice).exit();
+        let advice = format!(
+            "'{name}' is not a command. To analyse that file, run: vezir analyse \"{name}\""
+        );
+        CliCommand::command()
+            .error(ErrorKind::InvalidSubcommand, advice)
+            .exit();
     }
     match CliCommand::parse() {
         CliCommand::Perft(args) => Ok(perft::run(&args)?),
         CliCommand::Analyse(args) => analyse::run(&args),
-        CliCommand::Play { port, no_open, games } => play::run(port, !no_open, games),
+        CliCommand::Play {
+            port,
+            no_open,
+            games,
+        } => play::run(port, !no_open, games),
         CliCommand::Bench { depth } => Ok(bench::run(depth, say)?),
     }
 }

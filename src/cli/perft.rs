@@ -76,20 +76,30 @@ pub fn run(args: &PerftArgs) -> Result<(), PerftCommandError> {
         return checked.map_err(|error| PerftCommandError::Suite(path.clone(), error));
     }
     let variant = Variant::chess960_if(args.chess960);
-    let mut position = args.fen.as_deref().map_or(Ok(Position::start()), |fen| read_fen(fen, variant))?;
+    let mut position = args
+        .fen
+        .as_deref()
+        .map_or(Ok(Position::start()), |fen| read_fen(fen, variant))?;
     for text in args.moves.iter().flat_map(|moves| moves.split_whitespace()) {
         position = position.play(position.parse_move(text)?);
     }
     let start = Instant::now();
-    let Division { moves, total } = perft.divide(&position, args.depth.unwrap_or_default(), &|| false)?;
+    let Division { moves, total } =
+        perft.divide(&position, args.depth.unwrap_or_default(), &|| false)?;
     if args.divide {
-        say(moves.iter().map(|(mv, count)| format!("{} {count}\n", mv.to_uci(variant))).collect::<String>());
+        say(moves
+            .iter()
+            .map(|(mv, count)| format!("{} {count}\n", mv.to_uci(variant)))
+            .collect::<String>());
     }
     say(total);
     // Only for people: perftree and other scripts read the counts alone.
     if io::stderr().is_terminal() {
         let seconds = start.elapsed().as_secs_f64();
-        eprintln!("{seconds:.3} s, {:.0} million leaves a second", total as f64 / seconds / 1e6);
+        eprintln!(
+            "{seconds:.3} s, {:.0} million leaves a second",
+            total as f64 / seconds / 1e6
+        );
     }
     Ok(())
 }
@@ -105,20 +115,26 @@ fn read_fen(fen: &str, variant: Variant) -> Result<Position, FenError> {
 
 /// Scripts go by the exit code, so a wrong count fails the check even if nobody reads the output.
 fn check_suite(perft: &Perft, path: &Path, max_depth: u8) -> Result<(), PerftSuiteError> {
-    let (mut right, mut wrong) = (0, 0);
+    let mut right = 0;
+    let mut wrong = 0;
     // Suites mix the variants, and in a consistent standard FEN the two readings of castling agree.
     for record in Epd::read(File::open(path)?, Variant::Chess960) {
         let (line, epd) = record?;
         let counts = expected_counts(&epd).ok_or(PerftSuiteError::Malformed(line))?;
         for (depth, expected) in counts.into_iter().filter(|&(depth, _)| depth <= max_depth) {
             let division = perft.divide(&epd.position, depth, &|| false);
-            let found = division.map_err(|error| PerftSuiteError::Count(line, error))?.total;
+            let found = division
+                .map_err(|error| PerftSuiteError::Count(line, error))?
+                .total;
             if found == expected {
                 right += 1;
             } else {
                 wrong += 1;
                 let fen = epd.position.to_fen();
-                try_say(format!("line {line}: depth {depth} gives {found}, not {expected}: {fen}")).ok();
+                try_say(format!(
+                    "line {line}: depth {depth} gives {found}, not {expected}: {fen}"
+                ))
+                .ok();
             }
         }
     }
@@ -128,16 +144,33 @@ fn check_suite(perft: &Perft, path: &Path, max_depth: u8) -> Result<(), PerftSui
         return Ok(());
     }
     try_say(summary).ok();
-    Err(if wrong == 0 { PerftSuiteError::Empty } else { PerftSuiteError::Mismatch })
+    Err(if wrong == 0 {
+        PerftSuiteError::Empty
+    } else {
+        PerftSuiteError::Mismatch
+    })
 }
 
 /// `None` if there are none, or one is malformed. Other operations, such as `id`, are passed over.
 fn expected_counts(epd: &Epd) -> Option<Vec<(u8, u128)>> {
     let counts = epd.operations.iter().filter_map(|(opcode, operands)| {
-        let depth =
-            opcode.strip_prefix('d').filter(|depth| depth.starts_with(|c: char| c.is_ascii_digit()))?;
-        let count = if let [count] = &operands[..] { count.parse().ok() } else { None };
-        Some(depth.parse().ok().filter(|&depth| depth <= MAX_DEPTH).zip(count))
+        let depth = opcode
+            .strip_prefix('d')
+            .filter(|depth| depth.starts_with(|c: char| c.is_ascii_digit()))?;
+        let count = if let [count] = &operands[..] {
+            count.parse().ok()
+        } else {
+            None
+        };
+        Some(
+            depth
+                .parse()
+                .ok()
+                .filter(|&depth| depth <= MAX_DEPTH)
+                .zip(count),
+        )
     });
-    counts.collect::<Option<Vec<_>>>().filter(|counts| !counts.is_empty())
+    counts
+        .collect::<Option<Vec<_>>>()
+        .filter(|counts| !counts.is_empty())
 }

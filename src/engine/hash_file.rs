@@ -78,7 +78,8 @@ impl Engine {
             let mut out = BufWriter::new(Checksummed(file, crc32fast::Hasher::new()));
             out.write_all(bytemuck::bytes_of(&header))?;
             self.table.dump(&mut out)?;
-            let Checksummed(file, checksum) = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+            let Checksummed(file, checksum) =
+                out.into_inner().map_err(io::IntoInnerError::into_error)?;
             file.write_all(&checksum.finalize().to_le_bytes())
         })?)
     }
@@ -99,10 +100,16 @@ impl Engine {
             return Err(HashFileError::OtherNetwork);
         }
         file.seek(io::SeekFrom::Start(size_of::<HashFileHeader>() as u64))?;
-        self.set_hash(megabytes).map_err(|_| HashFileError::Memory(megabytes))?;
-        self.table.restore(&mut BufReader::new(file)).inspect_err(|_| self.clear())?;
-        self.contents =
-            TableContents { is_filled: true, is_newly_loaded: true, has_contempt: header.has_contempt != 0 };
+        self.set_hash(megabytes)
+            .map_err(|_| HashFileError::Memory(megabytes))?;
+        self.table
+            .restore(&mut BufReader::new(file))
+            .inspect_err(|_| self.clear())?;
+        self.contents = TableContents {
+            is_filled: true,
+            is_newly_loaded: true,
+            has_contempt: header.has_contempt != 0,
+        };
         Ok(())
     }
 
@@ -113,12 +120,17 @@ impl Engine {
 
 /// Opening a named pipe would wait for ever.
 fn open(path: &Path) -> Result<File, HashFileError> {
-    if path.metadata()?.is_file() { Ok(File::open(path)?) } else { Err(HashFileError::OtherKind) }
+    if path.metadata()?.is_file() {
+        Ok(File::open(path)?)
+    } else {
+        Err(HashFileError::OtherKind)
+    }
 }
 
 fn read_header(file: &mut File) -> Result<HashFileHeader, HashFileError> {
     let mut bytes = Vec::new();
-    file.take(size_of::<HashFileHeader>() as u64).read_to_end(&mut bytes)?;
+    file.take(size_of::<HashFileHeader>() as u64)
+        .read_to_end(&mut bytes)?;
     if !bytes.starts_with(&SIGNATURE) {
         return Err(HashFileError::OtherKind);
     }
@@ -127,18 +139,23 @@ fn read_header(file: &mut File) -> Result<HashFileHeader, HashFileError> {
 
 fn verify(file: &mut File) -> Result<(), HashFileError> {
     let covered = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
-    let (mut found, mut stored) =
-        (Checksummed(io::sink(), crc32fast::Hasher::new()), [0; CHECKSUM_BYTES as usize]);
+    let mut found = Checksummed(io::sink(), crc32fast::Hasher::new());
+    let mut stored = [0; CHECKSUM_BYTES as usize];
     file.rewind()?;
     io::copy(&mut file.take(covered), &mut found)?;
     file.read_exact(&mut stored)?;
-    if found.1.finalize().to_le_bytes() == stored { Ok(()) } else { Err(HashFileError::Damaged) }
+    if found.1.finalize().to_le_bytes() == stored {
+        Ok(())
+    } else {
+        Err(HashFileError::Damaged)
+    }
 }
 
 #[cfg(not(target_family = "wasm"))]
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // A link stays a link: it is its target that is replaced.
-    let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    let mut file =
+        atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
     write(&mut file)?;
     file.commit()
 }
@@ -153,7 +170,9 @@ struct Checksummed<W>(W, crc32fast::Hasher);
 
 impl<W: Write> Write for Checksummed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
+        self.0
+            .write(bytes)
+            .inspect(|&written| self.1.update(&bytes[..written]))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -170,7 +189,10 @@ mod tests {
     use crate::engine::Limits;
 
     fn nodes_to_depth(engine: &mut Engine) -> u64 {
-        engine.search(&Game::after("e4 e5"), &Limits::default().depth(9)).statistics.nodes
+        engine
+            .search(&Game::after("e4 e5"), &Limits::default().depth(9))
+            .statistics
+            .nodes
     }
 
     /// An engine with a small table that it has searched with, and the nodes that this took.
@@ -189,8 +211,10 @@ mod tests {
 
     #[test]
     fn a_loaded_table_survives_a_new_game_until_it_has_been_searched_with() {
-        let (folder, (saver, fresh)) = (tempfile::tempdir().unwrap(), used_engine());
-        let (path, mut loader) = (folder.path().join("analysis.hash"), Engine::new().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let (saver, fresh) = used_engine();
+        let path = folder.path().join("analysis.hash");
+        let mut loader = Engine::new().unwrap();
         saver.save_hash(&path).unwrap();
         loader.load_hash(&path).unwrap();
         loader.new_game();
@@ -202,21 +226,32 @@ mod tests {
 
     #[test]
     fn a_wrong_file_is_refused_and_the_table_stays() {
-        let (folder, (mut engine, _)) = (tempfile::tempdir().unwrap(), used_engine());
+        let folder = tempfile::tempdir().unwrap();
+        let (mut engine, _) = used_engine();
         let path = folder.path().join("analysis.hash");
         engine.save_hash(&path).unwrap();
-        let (good, table) = (std::fs::read(&path).unwrap(), dump(&engine));
+        let good = std::fs::read(&path).unwrap();
+        let table = dump(&engine);
         let flipped = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
         let mut load = |bytes: &[u8]| {
             std::fs::write(&path, bytes).unwrap();
             engine.load_hash(&path).unwrap_err()
         };
         assert!(matches!(load(&flipped(0)), HashFileError::OtherKind));
-        assert!(matches!(load(&flipped(offset_of!(HashFileHeader, version))), HashFileError::Version(3, _)));
-        assert!(matches!(load(&flipped(offset_of!(HashFileHeader, layout))), HashFileError::Version(1, _)));
-        for damaged in
-            [&flipped(5000), &flipped(offset_of!(HashFileHeader, megabytes)), &good[..5000], &good[..12]]
-        {
+        assert!(matches!(
+            load(&flipped(offset_of!(HashFileHeader, version))),
+            HashFileError::Version(3, _)
+        ));
+        assert!(matches!(
+            load(&flipped(offset_of!(HashFileHeader, layout))),
+            HashFileError::Version(1, _)
+        ));
+        for damaged in [
+            &flipped(5000),
+            &flipped(offset_of!(HashFileHeader, megabytes)),
+            &good[..5000],
+            &good[..12],
+        ] {
             assert!(matches!(load(damaged), HashFileError::Damaged));
         }
         let body = &flipped(offset_of!(HashFileHeader, network))[..good.len() - 4];
@@ -229,15 +264,23 @@ mod tests {
 
     #[test]
     fn saving_replaces_only_a_hash_file_and_never_with_an_empty_table() {
-        let (folder, (mut engine, _)) = (tempfile::tempdir().unwrap(), used_engine());
-        let (games, hash) = (folder.path().join("games.pgn"), folder.path().join("analysis.hash"));
+        let folder = tempfile::tempdir().unwrap();
+        let (mut engine, _) = used_engine();
+        let games = folder.path().join("games.pgn");
+        let hash = folder.path().join("analysis.hash");
         std::fs::write(&games, "1. e4 *").unwrap();
         for other in [&games, folder.path()] {
-            assert!(matches!(engine.save_hash(other), Err(HashFileError::OtherKind)));
+            assert!(matches!(
+                engine.save_hash(other),
+                Err(HashFileError::OtherKind)
+            ));
         }
         assert_eq!(std::fs::read(&games).unwrap(), b"1. e4 *");
         (0..2).for_each(|_| engine.save_hash(&hash).unwrap());
         engine.clear();
-        assert!(matches!(engine.save_hash(&hash), Err(HashFileError::EmptyTable)));
+        assert!(matches!(
+            engine.save_hash(&hash),
+            Err(HashFileError::EmptyTable)
+        ));
     }
 }

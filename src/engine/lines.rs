@@ -27,7 +27,13 @@ impl<'a> Presenter<'a> {
         probing: Option<Probing<'a>>,
         probe_time: &'a ProbeTime,
     ) -> Self {
-        Self { game: game.recent(), ranked, probing, probe_time, best_moves: HashMap::new() }
+        Self {
+            game: game.recent(),
+            ranked,
+            probing,
+            probe_time,
+            best_moves: HashMap::new(),
+        }
     }
 
     /// The order matters: a rank can make a line a win, and meeting a draw can take that away again.
@@ -47,9 +53,14 @@ impl<'a> Presenter<'a> {
 
     /// The tablebases' result outranks any evaluation. Only a mate says more.
     fn show_rank(&self, line: &mut Line) {
-        let root_move = self.ranked.into_iter().flatten().find(|root_move| root_move.mv() == line.moves[0]);
+        let root_move = self
+            .ranked
+            .into_iter()
+            .flatten()
+            .find(|root_move| root_move.mv() == line.moves[0]);
         if let Some(root_move) = root_move.filter(|_| line.score.plies_to_mate().is_none()) {
-            (line.score, line.bound) = (Probing::score_of_rank(root_move.rank), Bound::Exact);
+            line.score = Probing::score_of_rank(root_move.rank);
+            line.bound = Bound::Exact;
         }
     }
 
@@ -58,9 +69,12 @@ impl<'a> Presenter<'a> {
         let mut game = self.game.clone();
         let last = line.moves.iter().position(|&mv| {
             game.play(mv);
-            game.outcome().is_some_and(|outcome| outcome.ending != Ending::InsufficientMaterial)
+            game.outcome()
+                .is_some_and(|outcome| outcome.ending != Ending::InsufficientMaterial)
         });
-        let Some(last) = last.filter(|&last| last + 1 < line.moves.len()) else { return };
+        let Some(last) = last.filter(|&last| last + 1 < line.moves.len()) else {
+            return;
+        };
         // The search played on past a draw here. Whatever it saw there, the line that is shown is drawn.
         line.moves.truncate(last + 1);
         if line.bound == Bound::Exact {
@@ -71,7 +85,8 @@ impl<'a> Presenter<'a> {
     /// The line as far as the tablebases, then their best moves. What the search saw beyond that point
     /// is dropped, since it may well let the win slip. `None` unless the right side mates.
     fn way_to_mate(&mut self, line: &Line) -> Option<Vec<Move>> {
-        let (probing, mut game) = (self.probing?, self.game.clone());
+        let probing = self.probing?;
+        let mut game = self.game.clone();
         line.moves.iter().find(|&&mv| {
             game.play(mv);
             probing.covers(game.position())
@@ -80,7 +95,8 @@ impl<'a> Presenter<'a> {
             let position = game.position();
             let known = self.best_moves.get(&position.key()).copied();
             let mv = known.or_else(|| {
-                self.probe_time.spend(|may_probe| probing.tables.best_move(position, may_probe))
+                self.probe_time
+                    .spend(|may_probe| probing.tables.best_move(position, may_probe))
             })?;
             self.best_moves.insert(position.key(), mv);
             game.play(mv);

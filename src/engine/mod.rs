@@ -123,7 +123,8 @@ impl Engine {
 
     /// Sets the size of the hash table, which is at least 1 MB. Another size empties it.
     pub fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
-        let (megabytes, old) = (megabytes.max(1), self.table.megabytes());
+        let megabytes = megabytes.max(1);
+        let old = self.table.megabytes();
         if megabytes != old {
             // The new table's pages are first touched by clearing, when the old one is gone.
             self.table = TranspositionTable::replacing(megabytes, old)?;
@@ -154,7 +155,11 @@ impl Engine {
     /// Evaluates with the network in a file, or with the embedded one for `None`.
     pub fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {
         let network = path.map_or_else(Network::embedded, Network::open)?;
-        self.workers = self.workers.iter().map(|_| Worker::new(&network)).collect::<Result<_, _>>()?;
+        self.workers = self
+            .workers
+            .iter()
+            .map(|_| Worker::new(&network))
+            .collect::<Result<_, _>>()?;
         self.network = network;
         self.clear();
         Ok(())
@@ -205,7 +210,9 @@ impl Engine {
 
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Engine").field("settings", &self.settings).finish_non_exhaustive()
+        f.debug_struct("Engine")
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
     }
 }
 

@@ -42,7 +42,8 @@ impl Engine {
         result: &mut SearchResult,
     ) -> Plan {
         let legal = game.position().legal_moves().into_iter();
-        let allowed = legal.filter(|mv| limits.moves.as_ref().is_none_or(|moves| moves.contains(mv)));
+        let allowed =
+            legal.filter(|mv| limits.moves.as_ref().is_none_or(|moves| moves.contains(mv)));
         let mut plan = Plan {
             game: unclaimed::play_on(game).unwrap_or_else(|| game.recent()),
             moves: allowed.map(|mv| RootMove::new(mv, 0)).collect(),
@@ -52,8 +53,11 @@ impl Engine {
         };
         if let Some(mv) = self.book_move(game, limits, &mut result.problems) {
             plan.moves = vec![RootMove::new(mv, 0)];
-            plan.limits.depth =
-                Some(limits.depth.map_or(BOOK_SEARCH_DEPTH, |depth| depth.min(BOOK_SEARCH_DEPTH)));
+            plan.limits.depth = Some(
+                limits
+                    .depth
+                    .map_or(BOOK_SEARCH_DEPTH, |depth| depth.min(BOOK_SEARCH_DEPTH)),
+            );
             result.from_book = true;
         } else if let Some(rating) = self.settings.rating_in_force() {
             plan.weaken(game, Handicap::new(rating, self.rng.random()));
@@ -64,13 +68,21 @@ impl Engine {
     }
 
     /// A book that fails is closed, so that it is named once and the game goes on without it.
-    fn book_move(&mut self, game: &Game, limits: &Limits, problems: &mut Vec<Problem>) -> Option<Move> {
+    fn book_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Move> {
         let settings = &self.settings;
         let wanted = settings.use_book
             && !settings.is_analysis(limits)
             && game.position().fullmove_number() <= settings.book_depth;
-        let choice =
-            self.book.as_ref().filter(|_| wanted)?.choose(game, settings.best_book_move, &mut self.rng);
+        let choice = self.book.as_ref().filter(|_| wanted)?.choose(
+            game,
+            settings.best_book_move,
+            &mut self.rng,
+        );
         choice.unwrap_or_else(|error| {
             problems.push(Problem::Book(error.into()));
             self.book = None;
@@ -84,12 +96,17 @@ impl Plan {
     fn weaken(&mut self, game: &Game, handicap: Handicap) {
         // A beginner who has lost everything should be mated, not learn that this is a draw.
         let has_bare_king = !game.position().color(!game.position().side()).several();
-        let handicap = if has_bare_king { handicap.finishing() } else { handicap };
+        let handicap = if has_bare_king {
+            handicap.finishing()
+        } else {
+            handicap
+        };
         let seen = |root_move: &RootMove| !handicap.overlooks(game.position(), root_move.mv(), 0);
         if self.limits.moves.is_none() && self.moves.iter().any(seen) {
             self.moves.retain(seen);
         }
-        (self.handicap, self.table) = (Some(handicap), TranspositionTable::new(1).ok());
+        self.handicap = Some(handicap);
+        self.table = TranspositionTable::new(1).ok();
     }
 
     /// With DTZ the ranks alone keep a win on course, and probing would only blind the search to mates.
@@ -108,7 +125,9 @@ impl Plan {
                 ))
             };
             if let Some(moves) = self.moves.iter().map(ranked).collect() {
-                (self.moves, self.ranked, self.probes) = (moves, true, !by_dtz);
+                self.moves = moves;
+                self.ranked = true;
+                self.probes = !by_dtz;
                 self.moves.sort_by_key(|root_move| Reverse(root_move.rank));
                 return;
             }

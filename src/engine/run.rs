@@ -60,7 +60,8 @@ impl Engine {
     /// ```
     /// use vezir::{Engine, Game, Limits, Report, Signals};
     ///
-    /// let (mut engine, signals) = (Engine::new()?, Signals::default());
+    /// let mut engine = Engine::new()?;
+    /// let signals = Signals::default();
     /// let result = engine.search_with(&Game::default(), &Limits::default(), &signals, |report| {
     ///     if let Report::Lines(lines, statistics) = report {
     ///         println!("depth {} after {:?}", lines[0].depth, statistics.elapsed);
@@ -102,12 +103,15 @@ impl Engine {
         if !plan.moves.is_empty() {
             self.carry_out(plan, game, (budget, &probe_time), listener, &mut result);
             self.charge_node_clock(limits, result.statistics.nodes);
-            let is_unmet = |moves| limits.asks_only_for_mate() && !result.lines[0].mates_within(moves);
+            let is_unmet =
+                |moves| limits.asks_only_for_mate() && !result.lines[0].mates_within(moves);
             if limits.mate.is_some_and(is_unmet) {
                 signals.wait_while_attended();
             }
         }
-        result.problems.extend(self.tablebases.take_errors().into_iter().map(Problem::from));
+        result
+            .problems
+            .extend(self.tablebases.take_errors().into_iter().map(Problem::from));
         signals.wait_for_release(limits.infinite);
         result
     }
@@ -145,10 +149,14 @@ impl Engine {
             shared: Shared::default(),
         };
         let ranked = plan.ranked.then_some(&job.moves[..]);
-        job.shared.tablebase_hits.store(ranked.map_or(0, |moves| moves.len() as u64), Relaxed);
+        job.shared
+            .tablebase_hits
+            .store(ranked.map_or(0, |moves| moves.len() as u64), Relaxed);
         let mut presenter = Presenter::new(game, ranked, probing, probe_time);
         let mut listener = |report: Report| match report {
-            Report::Lines(lines, statistics) => listener(Report::Lines(presenter.present(lines), statistics)),
+            Report::Lines(lines, statistics) => {
+                listener(Report::Lines(presenter.present(lines), statistics))
+            }
             other => listener(other),
         };
         let lines = threads::search(
@@ -158,7 +166,8 @@ impl Engine {
             &mut listener,
             &mut result.problems,
         );
-        (result.lines, result.statistics) = (presenter.present(lines), job.statistics());
+        result.lines = presenter.present(lines);
+        result.statistics = job.statistics();
     }
 
     /// Scores that contempt has bent would show up in analysis as the truth, so they go first.
@@ -168,6 +177,10 @@ impl Engine {
         }
         self.table.new_search();
         let has_contempt = self.contents.has_contempt || plan.contempt != 0;
-        self.contents = TableContents { is_filled: true, is_newly_loaded: false, has_contempt };
+        self.contents = TableContents {
+            is_filled: true,
+            is_newly_loaded: false,
+            has_contempt,
+        };
     }
 }

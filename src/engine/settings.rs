@@ -87,14 +87,23 @@ impl Settings {
 
     /// [Contempt](https://www.chessprogramming.org/Contempt_Factor) in the search's own units.
     pub(super) fn contempt_score(&self, game: &Game, limits: &Limits) -> i32 {
-        let centipawns =
-            if self.is_analysis(limits) { 0 } else { self.contempt.clamp(-MAX_CONTEMPT, MAX_CONTEMPT) };
+        let centipawns = if self.is_analysis(limits) {
+            0
+        } else {
+            self.contempt.clamp(-MAX_CONTEMPT, MAX_CONTEMPT)
+        };
         (f64::from(centipawns) * Model::FITTED.per_centipawn(game.position())).round() as i32
     }
 
     pub(super) fn probing<'a>(&self, tables: &'a Tablebases) -> Option<Probing<'a>> {
         let max_men = self.tablebase_men.min(tables.max_men());
-        let (min_depth, fifty_move_rule) = (self.tablebase_depth, self.tablebase_fifty_moves);
-        (max_men > 2).then_some(Probing { tables, max_men, min_depth, fifty_move_rule })
+        let min_depth = self.tablebase_depth;
+        let fifty_move_rule = self.tablebase_fifty_moves;
+        (max_men > 2).then_some(Probing {
+            tables,
+            max_men,
+            min_depth,
+            fifty_move_rule,
+        })
     }
 }

@@ -21,10 +21,12 @@ pub fn spawn_scoped<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> io::Result<ScopedJoinHandle<'scope, T>> {
-    Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-        HAS_ROOM.set(true);
-        work()
-    })
+    Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn_scoped(scope, || {
+            HAS_ROOM.set(true);
+            work()
+        })
 }
 
 /// Calls `work` once, with room for a search, and waits for it.
@@ -45,8 +47,8 @@ pub fn run_with_listener<T: Send, Message: Send>(
     }
     let elsewhere = thread::scope(|scope| {
         let _guard = CancelOnPanic(cancel);
-        let ((sender, messages), (heard, acknowledgements)) =
-            (crossbeam_channel::bounded(1), crossbeam_channel::bounded(1));
+        let (sender, messages) = crossbeam_channel::bounded(1);
+        let (heard, acknowledgements) = crossbeam_channel::bounded(1);
         let work = &mut work;
         let tell = move |message| _ = sender.send(message).map(|()| acknowledgements.recv());
         let thread = spawn_scoped(scope, move || work(&mut { tell })).ok()?;

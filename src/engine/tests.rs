@@ -9,19 +9,29 @@ use crate::eval::UciScore;
 use crate::search::{Budget, Job, Shared};
 
 fn depth(depth: Depth) -> Limits {
-    Limits { depth: Some(depth), ..Limits::default() }
+    Limits {
+        depth: Some(depth),
+        ..Limits::default()
+    }
 }
 
 /// The best move in SAN, and its score.
 fn best(game: &Game, limits: &Limits) -> (String, UciScore) {
     let line = Engine::new().unwrap().search(game, limits).lines.remove(0);
-    (game.position().to_san(line.moves[0]), line.score.to_uci(game.position()))
+    (
+        game.position().to_san(line.moves[0]),
+        line.score.to_uci(game.position()),
+    )
 }
 
 #[test]
 fn one_thread_is_deterministic_and_stops_at_its_node_limit() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("d4 Nf6 c4 e6"));
-    let limits = Limits { nodes: Some(20_000), ..Limits::default() };
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("d4 Nf6 c4 e6");
+    let limits = Limits {
+        nodes: Some(20_000),
+        ..Limits::default()
+    };
     let first = engine.search(&game, &limits);
     engine.clear();
     assert_eq!(first.lines, engine.search(&game, &limits).lines);
@@ -30,19 +40,39 @@ fn one_thread_is_deterministic_and_stops_at_its_node_limit() {
 
 #[test]
 fn a_mate_comes_with_its_whole_line_also_from_the_hash_table_and_with_threads() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::at("8/5k2/8/R7/1R6/8/8/6K1 w - -"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::at("8/5k2/8/R7/1R6/8/8/6K1 w - -");
     for threads in [1, 1, 3] {
         engine.set_threads(threads).unwrap();
-        let line = engine.search(&game, &Limits { mate: Some(3), ..Limits::default() }).lines.remove(0);
-        let end = line.moves.iter().fold(*game.position(), |position, &mv| position.play(mv));
-        assert_eq!((line.score, line.moves.len(), end.is_checkmate()), (Score::mate_at(5), 5, true));
+        let line = engine
+            .search(
+                &game,
+                &Limits {
+                    mate: Some(3),
+                    ..Limits::default()
+                },
+            )
+            .lines
+            .remove(0);
+        let end = line
+            .moves
+            .iter()
+            .fold(*game.position(), |position, &mv| position.play(mv));
+        assert_eq!(
+            (line.score, line.moves.len(), end.is_checkmate()),
+            (Score::mate_at(5), 5, true)
+        );
     }
 }
 
 #[test]
 fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can_be_the_answer() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4 c5"));
-    let limits = Limits { nodes: Some(50_000), ..Limits::default() };
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("e4 c5");
+    let limits = Limits {
+        nodes: Some(50_000),
+        ..Limits::default()
+    };
     for case @ (threads, others_votes, others_depth, lines, pondering, ends) in [
         (2, 0, 0, 1, false, true),
         (2, 0, 100, 1, false, false),
@@ -55,12 +85,20 @@ fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can
         let job = Job {
             game: &game,
             moves: engine
-                .plan(&game, &limits, &ProbeTime::new(&signals, None), &mut SearchResult::default())
+                .plan(
+                    &game,
+                    &limits,
+                    &ProbeTime::new(&signals, None),
+                    &mut SearchResult::default(),
+                )
                 .moves,
             multi_pv: lines,
             contempt: 0,
             limits: &limits,
-            budget: Budget { soft: Some(std::time::Duration::ZERO), ..Budget::default() },
+            budget: Budget {
+                soft: Some(std::time::Duration::ZERO),
+                ..Budget::default()
+            },
             signals: &signals,
             network: &engine.network,
             tt: &engine.table,
@@ -82,31 +120,59 @@ fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can
 
 #[test]
 fn every_kind_of_draw_scores_exactly_zero() {
-    let repeating = Game::at("6k1/5ppp/8/8/8/8/3Q1PPP/6K1 w - -").then("Kh1 Kf8 Kg1 Kg8 Kh1 Kf8 Kg1");
-    assert_eq!(best(&repeating, &depth(8)), ("Kg8".into(), UciScore::Centipawns(0)));
-    for fen in ["k7/P7/1K6/8/8/8/8/8 w - -", "8/8/4k3/8/8/8/8/R3K3 w - - 97 90", "8/8/4k3/8/8/8/8/N3K3 w - -"]
-    {
-        assert_eq!(best(&Game::at(fen), &depth(30)).1, UciScore::Centipawns(0), "{fen}");
+    let repeating =
+        Game::at("6k1/5ppp/8/8/8/8/3Q1PPP/6K1 w - -").then("Kh1 Kf8 Kg1 Kg8 Kh1 Kf8 Kg1");
+    assert_eq!(
+        best(&repeating, &depth(8)),
+        ("Kg8".into(), UciScore::Centipawns(0))
+    );
+    for fen in [
+        "k7/P7/1K6/8/8/8/8/8 w - -",
+        "8/8/4k3/8/8/8/8/R3K3 w - - 97 90",
+        "8/8/4k3/8/8/8/8/N3K3 w - -",
+    ] {
+        assert_eq!(
+            best(&Game::at(fen), &depth(30)).1,
+            UciScore::Centipawns(0),
+            "{fen}"
+        );
     }
 }
 
 #[test]
 fn bishop_and_knight_mate_from_the_wrong_corner() {
-    let (mut engine, mut game) = (Engine::new().unwrap(), Game::at("k7/8/2K5/8/8/8/8/1NB5 w - -"));
-    let limits = Limits { nodes: Some(30_000), ..Limits::default() };
+    let mut engine = Engine::new().unwrap();
+    let mut game = Game::at("k7/8/2K5/8/8/8/8/1NB5 w - -");
+    let limits = Limits {
+        nodes: Some(30_000),
+        ..Limits::default()
+    };
     while game.outcome().is_none() {
         game.play(engine.search(&game, &limits).lines[0].moves[0]);
     }
-    assert!(game.position().is_checkmate(), "{}", game.position().to_fen());
+    assert!(
+        game.position().is_checkmate(),
+        "{}",
+        game.position().to_fen()
+    );
 }
 
 #[test]
 fn several_lines_are_distinct_ordered_and_bound_by_the_allowed_moves() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4 d5"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("e4 d5");
     engine.settings.multi_pv = 5;
     engine.set_threads(2).unwrap();
     let allowed = ["exd5", "Ba6", "Nc3"].map(|san| game.position().parse_san(san).unwrap());
-    let lines = engine.search(&game, &Limits { moves: Some(allowed.into()), ..depth(7) }).lines;
+    let lines = engine
+        .search(
+            &game,
+            &Limits {
+                moves: Some(allowed.into()),
+                ..depth(7)
+            },
+        )
+        .lines;
     assert_eq!(
         lines.iter().map(|line| line.moves[0]).collect::<Vec<_>>(),
         [allowed[0], allowed[2], allowed[1]]
@@ -115,49 +181,78 @@ fn several_lines_are_distinct_ordered_and_bound_by_the_allowed_moves() {
 
 #[test]
 fn weak_play_follows_its_seed_and_sometimes_misses_a_hanging_queen() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4 e5 Nf3 Qh4"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("e4 e5 Nf3 Qh4");
     let mut captures = |rating, seed| {
         engine.settings.rating = Some(rating);
         engine.set_seed(Some(seed));
         engine.clear();
-        game.position().victim(engine.search(&game, &depth(4)).lines[0].moves[0])
+        game.position()
+            .victim(engine.search(&game, &depth(4)).lines[0].moves[0])
             == Some(crate::chess::Role::Queen)
     };
     let weak: Vec<bool> = (0..40).map(|seed| captures(600, seed)).collect();
     assert!(weak.contains(&true) && weak.contains(&false));
-    assert_eq!(weak, (0..40).map(|seed| captures(600, seed)).collect::<Vec<_>>());
+    assert_eq!(
+        weak,
+        (0..40).map(|seed| captures(600, seed)).collect::<Vec<_>>()
+    );
     assert!((0..10).all(|seed| captures(2800, seed)));
 }
 
 #[test]
 fn a_panic_in_the_search_still_gives_a_legal_move() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("e4"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("e4");
     engine.set_threads(2).unwrap();
     let answer = stack::run(|| {
-        engine.search_with(&game, &Limits::default(), &Signals::default(), |_| panic!("on purpose"))
+        engine.search_with(&game, &Limits::default(), &Signals::default(), |_| {
+            panic!("on purpose")
+        })
     });
-    assert!(game.position().legal_moves().contains(&answer.lines[0].moves[0]));
+    assert!(
+        game.position()
+            .legal_moves()
+            .contains(&answer.lines[0].moves[0])
+    );
     assert!(matches!(answer.problems[..], [Problem::SearchThread]));
     assert!(engine.search(&game, &depth(3)).problems.is_empty());
 }
 
 #[test]
 fn any_position_that_is_accepted_can_be_searched() {
-    let (mut engine, mut rng, mut searched) = (Engine::new().unwrap(), StdRng::seed_from_u64(5), 0);
+    let mut engine = Engine::new().unwrap();
+    let mut rng = StdRng::seed_from_u64(5);
+    let mut searched = 0;
     while searched < 150 {
         let mut setup = Setup {
             castling_rooks: crate::chess::Bitboard(rng.random()),
             halfmove_clock: rng.random_range(0..110),
             ..Setup::EMPTY
         };
-        let others: Vec<Piece> =
-            (0..rng.random_range(0..34)).map(|_| Piece::ALL[rng.random_range(0..10)]).collect();
-        for piece in others.into_iter().chain([Piece::WhiteKing, Piece::BlackKing]) {
+        let others: Vec<Piece> = (0..rng.random_range(0..34))
+            .map(|_| Piece::ALL[rng.random_range(0..10)])
+            .collect();
+        for piece in others
+            .into_iter()
+            .chain([Piece::WhiteKing, Piece::BlackKing])
+        {
             setup.board[rng.random_range(0..64)] = Some(piece);
         }
-        let Ok(position) = setup.validate() else { continue };
-        let answer = engine.search(&Game::new(position), &Limits { nodes: Some(1500), ..Limits::default() });
-        let played = answer.lines.first().map(|line| line.moves[0].to_uci(Variant::Chess960));
+        let Ok(position) = setup.validate() else {
+            continue;
+        };
+        let answer = engine.search(
+            &Game::new(position),
+            &Limits {
+                nodes: Some(1500),
+                ..Limits::default()
+            },
+        );
+        let played = answer
+            .lines
+            .first()
+            .map(|line| line.moves[0].to_uci(Variant::Chess960));
         assert!(
             answer.problems.is_empty() && played.is_some() != position.legal_moves().is_empty(),
             "{}",
@@ -168,7 +263,10 @@ fn any_position_that_is_accepted_can_be_searched() {
 }
 
 fn nodes(nodes: u64) -> Limits {
-    Limits { nodes: Some(nodes), ..Limits::default() }
+    Limits {
+        nodes: Some(nodes),
+        ..Limits::default()
+    }
 }
 
 #[test]
@@ -182,17 +280,23 @@ fn null_moves_and_razoring_do_not_hide_a_zugzwang_or_a_quiet_mate() {
 
 #[test]
 fn a_search_that_ends_outside_its_window_says_so_and_has_a_move_to_ponder_on() {
-    let (mut engine, mut bounds) = (Engine::new().unwrap(), Vec::new());
+    let mut engine = Engine::new().unwrap();
+    let mut bounds = Vec::new();
     // The score of a breakthrough rises from depth to depth for one side, and falls for the other.
     let games = ["w", "b"].map(|side| Game::at(&format!("7k/5K2/5P1p/3p4/6P1/3p4/8/8 {side}")));
-    for (limit, game) in (1..80).map(|step| 500 + 131 * step).zip(games.iter().cycle()) {
+    for (limit, game) in (1..80)
+        .map(|step| 500 + 131 * step)
+        .zip(games.iter().cycle())
+    {
         engine.clear();
         let line = engine.search(game, &nodes(limit)).lines.remove(0);
         assert!(line.moves.len() > 1, "{limit} {line:?}");
         bounds.push(line.bound);
     }
     assert!(
-        [Bound::Exact, Bound::Lower, Bound::Upper].iter().all(|bound| bounds.contains(bound)),
+        [Bound::Exact, Bound::Lower, Bound::Upper]
+            .iter()
+            .all(|bound| bounds.contains(bound)),
         "{bounds:?}"
     );
 }
@@ -200,41 +304,74 @@ fn a_search_that_ends_outside_its_window_says_so_and_has_a_move_to_ponder_on() {
 #[test]
 fn every_limit_holds_inside_depth_one() {
     let game = Game::at("q4qbk/r4Qnn/1Q3Qq1/qqQ3q1/QRqb4/Q4q1R/NNQQqB1Q/KB2r3 w - -");
-    let no_time = Limits { clock: Some(TimeLeft::default()), ..Limits::default() };
-    for (limits, stopped, most) in
-        [(nodes(10), false, 10), (no_time, false, 3000), (Limits::default(), true, 3000)]
-    {
+    let no_time = Limits {
+        clock: Some(TimeLeft::default()),
+        ..Limits::default()
+    };
+    for (limits, stopped, most) in [
+        (nodes(10), false, 10),
+        (no_time, false, 3000),
+        (Limits::default(), true, 3000),
+    ] {
         let signals = Signals::new(false);
         if stopped {
             signals.stop();
         }
-        let result = Engine::new().unwrap().search_with(&game, &limits, &signals, &mut |_| {});
-        assert!(result.statistics.nodes <= most && game.position().is_legal(result.lines[0].moves[0]));
+        let result = Engine::new()
+            .unwrap()
+            .search_with(&game, &limits, &signals, &mut |_| {});
+        assert!(
+            result.statistics.nodes <= most && game.position().is_legal(result.lines[0].moves[0])
+        );
     }
 }
 
 #[test]
 fn even_with_no_nodes_the_move_is_sane() {
     assert_eq!(best(&Game::after("e4 e5 Nf3 Qh4"), &nodes(0)).0, "Nxh4");
-    assert_eq!(best(&Game::after("f3 e5 g4"), &nodes(0)), ("Qh4#".into(), UciScore::Mate(1)));
+    assert_eq!(
+        best(&Game::after("f3 e5 g4"), &nodes(0)),
+        ("Qh4#".into(), UciScore::Mate(1))
+    );
 }
 
 #[test]
 fn a_mate_is_found_if_there_is_one_and_disproved_if_not() {
-    let mate = |moves| Limits { mate: Some(moves), ..Limits::default() };
+    let mate = |moves| Limits {
+        mate: Some(moves),
+        ..Limits::default()
+    };
     let quiet_key = Game::at("7k/1p2p1p1/1P2P1P1/1p6/1Pp3p1/B1r2pP1/RKPb1P2/RB3n1N b - -");
-    let line = Engine::new().unwrap().search(&quiet_key, &mate(2)).lines.remove(0);
-    let end = line.moves.iter().fold(*quiet_key.position(), |position, &mv| position.play(mv));
-    assert_eq!((line.score, line.moves.len(), end.is_checkmate()), (Score::mate_at(3), 3, true));
+    let line = Engine::new()
+        .unwrap()
+        .search(&quiet_key, &mate(2))
+        .lines
+        .remove(0);
+    let end = line
+        .moves
+        .iter()
+        .fold(*quiet_key.position(), |position, &mv| position.play(mv));
+    assert_eq!(
+        (line.score, line.moves.len(), end.is_checkmate()),
+        (Score::mate_at(3), 3, true)
+    );
 
     // The second has a mate in two, but fifty moves are up a ply before it.
-    for (game, moves) in [(Game::after("e4"), 3), (Game::at("4k3/8/3K4/8/8/6R1/8/8 w - - 98 110"), 2)] {
+    for (game, moves) in [
+        (Game::after("e4"), 3),
+        (Game::at("4k3/8/3K4/8/8/6R1/8/8 w - - 98 110"), 2),
+    ] {
         let mut disproved = None;
-        Engine::new().unwrap().search_with(&game, &mate(moves), &Signals::new(false), &mut |report| {
-            if let Report::NoMate { moves } = report {
-                disproved = Some(moves);
-            }
-        });
+        Engine::new().unwrap().search_with(
+            &game,
+            &mate(moves),
+            &Signals::new(false),
+            &mut |report| {
+                if let Report::NoMate { moves } = report {
+                    disproved = Some(moves);
+                }
+            },
+        );
         assert_eq!(disproved, Some(moves));
     }
 }
@@ -253,40 +390,64 @@ fn play_stays_sound_when_a_draw_goes_unclaimed() {
 
 #[test]
 fn contempt_makes_a_draw_a_loss_except_in_analysis() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::at("k7/P7/1K6/8/8/8/8/8 w - -"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::at("k7/P7/1K6/8/8/8/8/8 w - -");
     engine.settings.contempt = 30;
     for (analysing, expected) in [(false, -30), (true, 0)] {
         engine.settings.analysing = analysing;
         engine.clear();
         let score = engine.search(&game, &depth(20)).lines[0].score;
-        assert_eq!(score.to_uci(game.position()), UciScore::Centipawns(expected));
+        assert_eq!(
+            score.to_uci(game.position()),
+            UciScore::Centipawns(expected)
+        );
     }
 }
 
 #[test]
 fn a_clock_of_nodes_gives_the_same_game_every_time_and_runs_down() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("d4 d5"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("d4 d5");
     engine.settings.nodes_time = 1;
-    let limits =
-        Limits { clock: Some(TimeLeft { left: 200_000, ..TimeLeft::default() }), ..Limits::default() };
+    let limits = Limits {
+        clock: Some(TimeLeft {
+            left: 200_000,
+            ..TimeLeft::default()
+        }),
+        ..Limits::default()
+    };
     let first = engine.search(&game, &limits).statistics.nodes;
     assert_eq!(engine.node_clock, Some(200_000 - first as i64));
     engine.clear();
-    assert!((1000..100_000).contains(&first) && engine.search(&game, &limits).statistics.nodes == first);
+    assert!(
+        (1000..100_000).contains(&first) && engine.search(&game, &limits).statistics.nodes == first
+    );
 }
 
 #[test]
 fn a_weak_level_still_mates_a_bare_king() {
-    let (mut weak, mut strong) = (Engine::new().unwrap(), Engine::new().unwrap());
-    for (rating, fen) in [(1000, "8/8/8/3k4/8/8/8/Q3K3 w - -"), (1400, "8/8/8/3k4/8/8/8/R3K3 w - -")] {
+    let mut weak = Engine::new().unwrap();
+    let mut strong = Engine::new().unwrap();
+    for (rating, fen) in [
+        (1000, "8/8/8/3k4/8/8/8/Q3K3 w - -"),
+        (1400, "8/8/8/3k4/8/8/8/R3K3 w - -"),
+    ] {
         let mut game = Game::at(fen);
         weak.settings.rating = Some(rating);
         weak.set_seed(Some(1));
         while game.outcome().is_none() {
-            let engine = if game.moves().len().is_multiple_of(2) { &mut weak } else { &mut strong };
+            let engine = if game.moves().len().is_multiple_of(2) {
+                &mut weak
+            } else {
+                &mut strong
+            };
             game.play(engine.search(&game, &nodes(20_000)).lines[0].moves[0]);
         }
-        assert!(game.position().is_checkmate(), "{rating} {}", game.position().to_fen());
+        assert!(
+            game.position().is_checkmate(),
+            "{rating} {}",
+            game.position().to_fen()
+        );
     }
 }
 
@@ -294,7 +455,8 @@ fn a_weak_level_still_mates_a_bare_king() {
 fn a_search_is_safe_on_a_tiny_stack_and_reports_on_the_callers_thread() {
     let mut engine = Engine::new().unwrap();
     let search = move || {
-        let (caller, mut reports) = (std::thread::current().id(), 0);
+        let caller = std::thread::current().id();
+        let mut reports = 0;
         // Blocked pawns let the search go very deep on few nodes.
         let game = Game::at("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -");
         let watched = engine.search_with(&game, &nodes(100_000), &Signals::default(), |_| {
@@ -303,28 +465,45 @@ fn a_search_is_safe_on_a_tiny_stack_and_reports_on_the_callers_thread() {
         });
         engine.clear();
         assert_eq!(watched.lines, engine.search(&game, &nodes(100_000)).lines);
-        assert!(reports > 10 && watched.problems.is_empty() && watched.lines[0].selective_depth > 25);
+        assert!(
+            reports > 10 && watched.problems.is_empty() && watched.lines[0].selective_depth > 25
+        );
     };
-    std::thread::Builder::new().stack_size(64 << 10).spawn(search).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(64 << 10)
+        .spawn(search)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
 fn a_listener_that_panics_ends_an_endless_search() {
     let mut engine = Engine::new().unwrap();
     let endless = Limits::default().infinite();
-    let search =
-        || engine.search_with(&Game::default(), &endless, &Signals::default(), |_| panic!("on purpose"));
+    let search = || {
+        engine.search_with(&Game::default(), &endless, &Signals::default(), |_| {
+            panic!("on purpose")
+        })
+    };
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(search)).is_err());
-    assert!(engine.search(&Game::default(), &depth(2)).best_move().is_some());
+    assert!(
+        engine
+            .search(&Game::default(), &depth(2))
+            .best_move()
+            .is_some()
+    );
 }
 
 #[test]
 fn analysis_is_as_from_a_fresh_engine_after_a_weakened_game_or_one_with_contempt() {
-    let (game, limits) = (Game::after("Nf3 Nf6 Ng1"), depth(6));
+    let game = Game::after("Nf3 Nf6 Ng1");
+    let limits = depth(6);
     let fresh = Engine::new().unwrap().search(&game, &limits).lines;
     for (rating, contempt) in [(Some(800), 0), (None, 100)] {
         let mut engine = Engine::new().unwrap();
-        (engine.settings.rating, engine.settings.contempt) = (rating, contempt);
+        engine.settings.rating = rating;
+        engine.settings.contempt = contempt;
         engine.search(&game, &limits);
         // A weakened search leaves the table alone, but not the histories.
         engine.clear_histories();
@@ -335,7 +514,8 @@ fn analysis_is_as_from_a_fresh_engine_after_a_weakened_game_or_one_with_contempt
 
 #[test]
 fn a_hash_size_that_cannot_be_had_leaves_the_table_as_it_was() {
-    let (mut engine, game) = (Engine::new().unwrap(), Game::after("d4"));
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("d4");
     engine.search(&game, &depth(5));
     assert!(engine.set_hash(usize::MAX).is_err());
     assert!(engine.hash_megabytes() == DEFAULT_HASH_MEGABYTES && engine.contents.is_filled);
@@ -346,7 +526,11 @@ fn a_hash_size_that_cannot_be_had_leaves_the_table_as_it_was() {
 fn with_tablebases() -> Engine {
     let data = std::env::var_os("VEZIR_TEST_DATA").expect("VEZIR_TEST_DATA names the data folder");
     let mut engine = Engine::new().unwrap();
-    assert!(engine.set_tablebases(Path::new(&data).join("syzygy")).is_empty());
+    assert!(
+        engine
+            .set_tablebases(Path::new(&data).join("syzygy"))
+            .is_empty()
+    );
     engine
 }
 
@@ -360,7 +544,11 @@ fn a_tablebase_win_that_is_one_ply_late_is_a_draw_for_both_sides() {
         for _ in 0..2 {
             let line = engine.search(&game, &depth(1)).lines.remove(0);
             assert!(
-                if is_won { line.score.is_decisive() } else { line.score == Score::DRAW },
+                if is_won {
+                    line.score.is_decisive()
+                } else {
+                    line.score == Score::DRAW
+                },
                 "{clock} {line:?}"
             );
             game.play(line.moves[0]);
@@ -381,6 +569,9 @@ fn the_line_of_a_tablebase_win_runs_on_to_the_mate() {
         let mut game = Game::at(fen);
         let line = engine.search(&game, &depth(4)).lines.remove(0);
         line.moves.iter().for_each(|&mv| game.play(mv));
-        assert!(line.score.plies_to_mate().is_none() && game.position().is_checkmate(), "{fen} {line:?}");
+        assert!(
+            line.score.plies_to_mate().is_none() && game.position().is_checkmate(),
+            "{fen} {line:?}"
+        );
     }
 }

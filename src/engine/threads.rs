@@ -37,7 +37,9 @@ fn run_together(
     mut tasks: impl Iterator<Item = impl FnOnce() + Send>,
     main: &mut dyn FnMut(),
 ) {
-    let Some(((helper, others), task)) = helpers.split_first().zip(tasks.next()) else { return main() };
+    let Some(((helper, others), task)) = helpers.split_first().zip(tasks.next()) else {
+        return main();
+    };
     helper.0.in_place_scope(|scope| {
         scope.spawn(|_| task());
         run_together(others, tasks, main);
@@ -47,7 +49,8 @@ fn run_together(
 /// How many of the `wanted` threads can be afforded before `deadline`. The answer waits for each to wake
 /// and to stop, and one that has no core of its own first waits for the scheduler.
 pub fn worth_starting(wanted: usize, deadline: Option<Duration>) -> usize {
-    static CORES: Lazy<usize> = Lazy::new(|| thread::available_parallelism().map_or(1, usize::from));
+    static CORES: Lazy<usize> =
+        Lazy::new(|| thread::available_parallelism().map_or(1, usize::from));
     match deadline {
         Some(deadline) if wanted > 1 => wanted.min(affordable(deadline, *CORES)),
         _ => wanted,
@@ -59,7 +62,11 @@ fn affordable(deadline: Duration, cores: usize) -> usize {
     const LEAST_FOR_HELPERS: Duration = Duration::from_millis(8);
     const WITH_A_CORE: Duration = Duration::from_micros(200);
     const WITHOUT_A_CORE: Duration = Duration::from_millis(20);
-    let helpers = |cost: Duration| deadline.saturating_sub(LEAST_FOR_HELPERS).div_duration_f64(cost) as usize;
+    let helpers = |cost: Duration| {
+        deadline
+            .saturating_sub(LEAST_FOR_HELPERS)
+            .div_duration_f64(cost) as usize
+    };
     1 + helpers(WITH_A_CORE).min((cores - 1).saturating_add(helpers(WITHOUT_A_CORE)))
 }
 
@@ -73,7 +80,11 @@ pub fn search(
 ) -> Vec<Line> {
     let (main, rest) = workers.split_first_mut().expect("there is always a worker");
     // What to answer if the main thread fails.
-    let mut last_reported = vec![Line { bound: Bound::Exact, depth: 1, ..job.moves[0].line.clone() }];
+    let mut last_reported = vec![Line {
+        bound: Bound::Exact,
+        depth: 1,
+        ..job.moves[0].line.clone()
+    }];
     let mut listener = |report: Report| {
         if let Report::Lines(lines, _) = &report
             && lines[0].bound == Bound::Exact
@@ -83,10 +94,18 @@ pub fn search(
         listener(report);
     };
 
-    let (mut own, mut others) = (None, vec![None; rest.len()]);
-    let tasks = rest.iter_mut().zip(&mut others).zip(1..).map(|((worker, lines), number)| {
-        move || *lines = catch_unwind(AssertUnwindSafe(|| worker.search(job, number, &mut |_| {}))).ok()
-    });
+    let mut own = None;
+    let mut others = vec![None; rest.len()];
+    let tasks = rest
+        .iter_mut()
+        .zip(&mut others)
+        .zip(1..)
+        .map(|((worker, lines), number)| {
+            move || {
+                *lines =
+                    catch_unwind(AssertUnwindSafe(|| worker.search(job, number, &mut |_| {}))).ok()
+            }
+        });
     run_together(helpers, tasks, &mut || {
         own = catch_unwind(AssertUnwindSafe(|| main.search(job, 0, &mut listener))).ok();
         job.shared.finished.store(true, Relaxed);
@@ -99,7 +118,10 @@ pub fn search(
     if !job.is_put_to_vote() {
         return own;
     }
-    let lines: Vec<Line> = own.into_iter().chain(others.into_iter().flatten().flatten()).collect();
+    let lines: Vec<Line> = own
+        .into_iter()
+        .chain(others.into_iter().flatten().flatten())
+        .collect();
     vec![elect(&lines).clone()]
 }
 
@@ -112,10 +134,19 @@ fn elect(lines: &[Line]) -> &Line {
     let depth = |line: &Line| line.depth - Depth::from(line.bound == Bound::Upper);
     let deepest = lines.iter().map(depth).max().unwrap_or_default();
     let weight = |line: &Line| 1 << (MOST_DOUBLINGS - (deepest - depth(line))).max(0);
-    let votes =
-        |line: &Line| lines.iter().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum::<i64>();
-    let proof =
-        |line: &Line| (line.score.is_win(), line.score.is_decisive().then_some(line.score.value().abs()));
+    let votes = |line: &Line| {
+        lines
+            .iter()
+            .filter(|other| other.moves[0] == line.moves[0])
+            .map(weight)
+            .sum::<i64>()
+    };
+    let proof = |line: &Line| {
+        (
+            line.score.is_win(),
+            line.score.is_decisive().then_some(line.score.value().abs()),
+        )
+    };
     lines
         .iter()
         .rev()
@@ -144,7 +175,8 @@ mod tests {
 
     #[test]
     fn all_helpers_run_at_once_and_are_the_same_threads_each_time() {
-        let (helpers, seen) = ([(); 3].map(|()| Helper::new().unwrap()), Mutex::new(HashSet::new()));
+        let helpers = [(); 3].map(|()| Helper::new().unwrap());
+        let seen = Mutex::new(HashSet::new());
         for _ in 0..50 {
             let everyone = Barrier::new(4);
             let meet = || {
@@ -159,7 +191,15 @@ mod tests {
     #[test]
     fn a_short_deadline_starts_few_threads_and_fewer_without_cores() {
         let threads = |milliseconds, cores| affordable(Duration::from_millis(milliseconds), cores);
-        assert_eq!([threads(0, 64), threads(5, 64), threads(20, 2), threads(130, 2)], [1, 1, 2, 8]);
+        assert_eq!(
+            [
+                threads(0, 64),
+                threads(5, 64),
+                threads(20, 2),
+                threads(130, 2)
+            ],
+            [1, 1, 2, 8]
+        );
         assert_eq!(threads(25, 64), 64);
     }
 
@@ -183,7 +223,10 @@ mod tests {
             line(1, Score::estimate(31), 13),
         ];
         assert_eq!(elect(&lines), &lines[2]);
-        lines.extend([line(2, Score::mate_at(5), 4), line(3, Score::mate_at(9), 20)]);
+        lines.extend([
+            line(2, Score::mate_at(5), 4),
+            line(3, Score::mate_at(9), 20),
+        ]);
         assert_eq!(elect(&lines), &lines[3]);
     }
 }

@@ -53,7 +53,9 @@ impl Evaluator {
 
     /// Starts a new line at `root`, and returns its score.
     pub fn restart(&mut self, network: &Network, root: &Position) -> Score {
-        (self.top, self.current, self.boards[0].board) = (0, 0, Placement::of(root));
+        self.top = 0;
+        self.current = 0;
+        self.boards[0].board = Placement::of(root);
         self.boards[0].develop(network.shape());
         with_cpu!(Isa::chosen(), cpu => {
             for (side, accumulator) in self.accumulators.chunks_mut(network.shape().tiles()).take(2).enumerate() {
@@ -92,10 +94,19 @@ impl Evaluator {
                 let tiles = network.shape().tiles();
                 // The accumulators belong to colours, so that each follows from its parent. Putting the side
                 // to move's first is how the network learns whose turn it is.
-                let (white, black) = self.accumulators[2 * self.top * tiles..][..2 * tiles].split_at(tiles);
-                let (ours, theirs) =
-                    if position.side() == Color::White { (white, black) } else { (black, white) };
-                network.score(cpu, position, [cast_slice(ours), cast_slice(theirs)], &mut self.products.0)
+                let (white, black) =
+                    self.accumulators[2 * self.top * tiles..][..2 * tiles].split_at(tiles);
+                let (ours, theirs) = if position.side() == Color::White {
+                    (white, black)
+                } else {
+                    (black, white)
+                };
+                network.score(
+                    cpu,
+                    position,
+                    [cast_slice(ours), cast_slice(theirs)],
+                    &mut self.products.0,
+                )
             },
         )
     }
@@ -103,13 +114,15 @@ impl Evaluator {
     /// Makes a ply's accumulators from its parent's.
     #[inline(always)]
     fn catch_up(&mut self, cpu: impl Kernels, network: &Network, ply: usize) {
-        let (shape, tiles) = (network.shape(), network.shape().tiles());
+        let shape = network.shape();
+        let tiles = network.shape().tiles();
         self.boards[ply].develop(shape);
         let boards @ [parent, child] = [&self.boards[ply - 1], &self.boards[ply]];
         self.difference.find(shape, boards);
         let (before, after) = self.accumulators[2 * (ply - 1) * tiles..].split_at_mut(2 * tiles);
         for side in 0..2 {
-            let (before, after) = (&before[side * tiles..], &mut after[side * tiles..][..tiles]);
+            let before = &before[side * tiles..];
+            let after = &mut after[side * tiles..][..tiles];
             // A king that enters another bucket renumbers all the pieces, so the parent is of no use.
             if child.perspectives[side] != parent.perspectives[side] {
                 self.refresh_table.refresh(cpu, network, child, side, after);
@@ -124,7 +137,8 @@ impl Evaluator {
     /// Asserts that the incremental accumulators and score are those of a full recount.
     #[cfg(any(test, fuzzing))]
     pub(super) fn verify(&mut self, isa: Isa, network: &Network, position: &Position) {
-        let (score, fen) = (with_cpu!(isa, cpu => self.evaluate(cpu, network, position)), position.to_fen());
+        let score = with_cpu!(isa, cpu => self.evaluate(cpu, network, position));
+        let fen = position.to_fen();
         let fresh = Color::ALL.map(|color| network.accumulate(&Placement::of(position), color));
         let tiles = 2 * network.shape().tiles();
         assert!(
@@ -134,7 +148,12 @@ impl Evaluator {
         let fresh = [position.side(), !position.side()].map(|color| &fresh[color.index()][..]);
         assert_eq!(
             score,
-            network.score(crate::cpu::Portable, position, fresh, &mut [0; MAX_PRODUCTS]),
+            network.score(
+                crate::cpu::Portable,
+                position,
+                fresh,
+                &mut [0; MAX_PRODUCTS]
+            ),
             "{fen}"
         );
     }
@@ -158,7 +177,11 @@ mod tests {
             evaluator.restart(network, game.position());
             while game.moves().len() < MAX_PLY && game.outcome().is_none() {
                 let moves = game.position().legal_moves();
-                let mv = *moves.iter().find(|mv| !mv.is_plain()).or(moves.choose(rng)).unwrap();
+                let mv = *moves
+                    .iter()
+                    .find(|mv| !mv.is_plain())
+                    .or(moves.choose(rng))
+                    .unwrap();
                 game.play(mv);
                 evaluator.push(game.position());
                 while rng.random_bool(0.2) && game.undo().is_some() {
@@ -177,8 +200,22 @@ mod tests {
         verify_along_games(&Network::embedded().unwrap(), &mut rng);
         // A prime length, so that no two rows are alike.
         let pattern: Vec<u8> = (0..65_521).map(|_| rng.random()).collect();
-        let (plain, full) = (Shape::plain(128), Shape { width: 384, ..Shape::LARGEST });
-        for shape in [Shape { threats: true, ..plain }, Shape { pawn_pairs: true, ..plain }, full] {
+        let plain = Shape::plain(128);
+        let full = Shape {
+            width: 384,
+            ..Shape::LARGEST
+        };
+        for shape in [
+            Shape {
+                threats: true,
+                ..plain
+            },
+            Shape {
+                pawn_pairs: true,
+                ..plain
+            },
+            full,
+        ] {
             verify_along_games(&Network::patterned(shape, &pattern).0, &mut rng);
         }
     }

@@ -23,7 +23,8 @@ pub struct Control {
 impl Control {
     #[inline(always)]
     pub fn of(board: &Placement) -> Self {
-        let (kings, empty) = (board.men(Role::King), Sides::both(!board.occupied()));
+        let kings = board.men(Role::King);
+        let empty = Sides::both(!board.occupied());
         let beside_kings = kings | kings.aside();
         let by_role = [
             board.men(Role::Pawn).forward().aside(),
@@ -33,11 +34,21 @@ impl Control {
             diagonal(board.men(Role::Queen), empty) | straight(board.men(Role::Queen), empty),
             kings.aside() | beside_kings.shift(8) | beside_kings.shift(-8),
         ];
-        let [mut by_any, mut without_king, mut twice] = [Sides::EMPTY; 3];
+        let mut by_any = Sides::EMPTY;
+        let mut without_king = Sides::EMPTY;
+        let mut twice = Sides::EMPTY;
         for squares in by_role {
-            (by_any, without_king, twice) = (by_any | squares, by_any, twice | by_any & squares);
+            twice = twice | (by_any & squares);
+            // The king comes last, so this ends as the union of the other five.
+            without_king = by_any;
+            by_any = by_any | squares;
         }
-        Self { by_role, by_any, without_king, twice }
+        Self {
+            by_role,
+            by_any,
+            without_king,
+            twice,
+        }
     }
 
     #[inline(always)]
@@ -79,7 +90,8 @@ fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Sides, empty: Sides)
 /// The squares that any of these knights attacks: one file aside and two ranks on, or two and one.
 #[inline(always)]
 pub fn leap(knights: Sides) -> Sides {
-    let (not_ab, not_gh) = (Bitboard(NOT_A & NOT_A << 1), Bitboard(NOT_H & NOT_H >> 1));
+    let not_ab = Bitboard(NOT_A & NOT_A << 1);
+    let not_gh = Bitboard(NOT_H & NOT_H >> 1);
     let one = knights.aside();
     let two = knights.shift(2) & Sides::both(not_ab) | knights.shift(-2) & Sides::both(not_gh);
     one.shift(16) | one.shift(-16) | two.shift(8) | two.shift(-8)
@@ -98,8 +110,15 @@ mod tests {
         let mut rng = StdRng::seed_from_u64(1);
         for men in (0..2000).map(|round| 2 + round % 31) {
             let mut board = Placement::EMPTY;
-            for (number, square) in rand::seq::index::sample(&mut rng, 64, men).into_iter().enumerate() {
-                let piece = if number < 2 { 10 + number } else { rng.random_range(0..10) };
+            for (number, square) in rand::seq::index::sample(&mut rng, 64, men)
+                .into_iter()
+                .enumerate()
+            {
+                let piece = if number < 2 {
+                    10 + number
+                } else {
+                    rng.random_range(0..10)
+                };
                 board.put((Piece::ALL[piece], Square::new(square as u8)));
             }
             let control = Control::of(&board);

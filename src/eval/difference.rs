@@ -17,7 +17,8 @@ const MAX_ACTIVE: usize = 32 + 32 * Threat::COUNT + 30 * 17 / 2;
 
 /// Each file with its neighbours.
 const THREE_FILES: [Bitboard; 8] = {
-    let (mut table, mut file) = ([Bitboard::EMPTY; 8], 0);
+    let mut table = [Bitboard::EMPTY; 8];
+    let mut file = 0;
     while file < 8 {
         let own = Bitboard::file(file);
         table[file as usize] = Bitboard(own.0 | own.west().0 | own.east().0);
@@ -63,7 +64,10 @@ pub struct Difference {
 
 impl Default for Difference {
     fn default() -> Self {
-        Self { lists: [[0; _]; 4], lengths: 0 }
+        Self {
+            lists: [[0; _]; 4],
+            lengths: 0,
+        }
     }
 }
 
@@ -96,7 +100,10 @@ impl Difference {
     /// All of a board's active features: White's, then Black's.
     #[inline(always)]
     pub fn active(&mut self, shape: Shape, board: &Placement) -> [&[Feature]; 2] {
-        let mut snapshot = Snapshot { board: *board, ..Snapshot::EMPTY };
+        let mut snapshot = Snapshot {
+            board: *board,
+            ..Snapshot::EMPTY
+        };
         snapshot.develop(shape);
         self.find(shape, [&Snapshot::EMPTY, &snapshot]);
         [self.added(0), self.added(1)]
@@ -118,7 +125,9 @@ impl Difference {
         if shape.threats {
             self.find_threats(snapshots, changed);
         }
-        if shape.pawn_pairs && (changed & (from.board.role(Role::Pawn) | to.board.role(Role::Pawn))).any() {
+        if shape.pawn_pairs
+            && (changed & (from.board.role(Role::Pawn) | to.board.role(Role::Pawn))).any()
+        {
             self.find_pawn_pairs(shape.first_pawn_pair() as Feature, snapshots, changed);
         }
     }
@@ -128,7 +137,8 @@ impl Difference {
     fn find_threats(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
         // By board, then threat, with room to spare so that the numbers split cheaply.
         let mut targets = [Bitboard::EMPTY; 2 * 16];
-        let (mut unfinished, mut count) = (0u32, 0);
+        let mut unfinished = 0u32;
+        let mut count = 0;
         for (first, own, other) in [(0, from, to), (16, to, from)] {
             for threat in 0..Threat::COUNT {
                 let set = own.threats[threat] & (!other.threats[threat] | changed);
@@ -139,18 +149,29 @@ impl Difference {
         }
         for _ in 0..count {
             let set = unfinished.trailing_zeros() as usize % 32;
-            let (which, threat) = (set / 16, set % 16);
+            let which = set / 16;
+            let threat = set % 16;
             let target @ (piece, _) = snapshots[which].board.man(targets[set].first());
             targets[set].0 &= targets[set].0 - 1;
             unfinished ^= u32::from(targets[set].is_empty()) << set;
             let side = piece.color().index();
-            self.push_if(true, which, side, to.perspectives[side].threat_feature(threat, target));
+            self.push_if(
+                true,
+                which,
+                side,
+                to.perspectives[side].threat_feature(threat, target),
+            );
         }
     }
 
     /// A pair differs if either of its pawns does.
     #[inline(always)]
-    fn find_pawn_pairs(&mut self, first: Feature, snapshots @ [_, to]: [&Snapshot; 2], changed: Bitboard) {
+    fn find_pawn_pairs(
+        &mut self,
+        first: Feature,
+        snapshots @ [_, to]: [&Snapshot; 2],
+        changed: Bitboard,
+    ) {
         for (which, Snapshot { board, .. }) in snapshots.into_iter().enumerate() {
             let mut unpaired = board.role(Role::Pawn);
             for square in changed & unpaired {
@@ -175,10 +196,11 @@ mod tests {
     /// The threats and pawn pairs, counted from the first threat.
     fn relations(fen: &str, color: Color) -> Vec<usize> {
         let board = Placement::of(&Position::from_fen(fen, Variant::Standard).unwrap());
-        let mut found: Vec<usize> = Difference::default().active(Shape::LARGEST, &board)[color.index()]
-            .iter()
-            .filter_map(|&feature| usize::from(feature).checked_sub(PIECE_FEATURES))
-            .collect();
+        let mut found: Vec<usize> = Difference::default().active(Shape::LARGEST, &board)
+            [color.index()]
+        .iter()
+        .filter_map(|&feature| usize::from(feature).checked_sub(PIECE_FEATURES))
+        .collect();
         found.sort_unstable();
         found
     }
@@ -187,11 +209,15 @@ mod tests {
     fn a_side_sees_the_threats_on_its_own_men_and_each_once() {
         // Both rooks hit the knight.
         let fen = "1k6/pp6/8/R2n3R/8/2P5/8/K7 w - -";
-        let threat =
-            |threat: Threat, target: Role, square| (threat as usize * 6 + target.index()) * 64 + square;
+        let threat = |threat: Threat, target: Role, square| {
+            (threat as usize * 6 + target.index()) * 64 + square
+        };
         assert_eq!(
             relations(fen, Color::White)[..2],
-            [threat(Threat::Knight, Role::Pawn, 18), threat(Threat::Hanging, Role::Pawn, 18)]
+            [
+                threat(Threat::Knight, Role::Pawn, 18),
+                threat(Threat::Hanging, Role::Pawn, 18)
+            ]
         );
         // Black sees itself as White.
         assert_eq!(
@@ -215,8 +241,23 @@ mod tests {
 
     #[test]
     fn a_board_looks_the_same_with_the_colours_swapped_or_the_files_mirrored() {
-        let seen = relations("r1b2rk1/pp2qppp/2n1p3/3pP3/3P4/P1PB1N2/5PPP/R2QK2R w - -", Color::White);
-        assert_eq!(seen, relations("r2qk2r/5ppp/p1pb1n2/3p4/3Pp3/2N1P3/PP2QPPP/R1B2RK1 b - -", Color::Black));
-        assert_eq!(seen, relations("1kr2b1r/pppq2pp/3p1n2/3Pp3/4P3/2N1BP1P/PPP5/R2KQ2R w - -", Color::White));
+        let seen = relations(
+            "r1b2rk1/pp2qppp/2n1p3/3pP3/3P4/P1PB1N2/5PPP/R2QK2R w - -",
+            Color::White,
+        );
+        assert_eq!(
+            seen,
+            relations(
+                "r2qk2r/5ppp/p1pb1n2/3p4/3Pp3/2N1P3/PP2QPPP/R1B2RK1 b - -",
+                Color::Black
+            )
+        );
+        assert_eq!(
+            seen,
+            relations(
+                "1kr2b1r/pppq2pp/3p1n2/3Pp3/4P3/2N1BP1P/PPP5/R2KQ2R w - -",
+                Color::White
+            )
+        );
     }
 }

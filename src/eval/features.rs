@@ -48,13 +48,17 @@ const KING_BUCKET: [u8; 32] = [
 
 /// The number of each pair of pawns, in either order. A pawn is `64 * colour + square`.
 static PAWN_PAIR: [[Feature; 128]; 128] = {
-    let (mut table, mut count, mut both) = ([[0; 128]; 128], 0, 0);
+    let mut table = [[0; 128]; 128];
+    let mut count = 0;
+    let mut both = 0;
     while both < 96 * 96 {
         // They are numbered by square, from a2, and then by colour.
         let (a, b): (usize, usize) = (both / 96, both % 96);
         if a / 2 < b / 2 && (a / 2 % 8).abs_diff(b / 2 % 8) <= 1 {
-            let (a, b) = (64 * (a % 2) + 8 + a / 2, 64 * (b % 2) + 8 + b / 2);
-            (table[a][b], table[b][a]) = (count, count);
+            let a = 64 * (a % 2) + 8 + a / 2;
+            let b = 64 * (b % 2) + 8 + b / 2;
+            table[a][b] = count;
+            table[b][a] = count;
             count += 1;
         }
         both += 1;
@@ -83,7 +87,10 @@ impl Perspective {
         let flip = (56 * color as u8) ^ if king.file() >= 4 { 7 } else { 0 };
         let king = Square::new(king.index() as u8 ^ flip);
         let king_bucket = KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize];
-        Self { flip: 64 * color as u16 + flip as u16, first: king_bucket as u16 * PIECE_SQUARES as u16 }
+        Self {
+            flip: 64 * color as u16 + flip as u16,
+            first: king_bucket as u16 * PIECE_SQUARES as u16,
+        }
     }
 
     #[inline(always)]

@@ -22,7 +22,10 @@ use super::kernels::FIRST_OUTPUTS;
 use super::layer_stack::{LayerStack, OUTPUT_BUCKETS, SECOND_OUTPUTS};
 use super::shape::{Shape, ShapeError};
 
-const _: () = assert!(cfg!(target_endian = "little"), "the weights are copied as they are");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "the weights are copied as they are"
+);
 
 /// The build script chooses the file.
 static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
@@ -30,8 +33,12 @@ static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
 const SIGNATURE: [u8; 8] = *b"VezirNet";
 const VERSION: u32 = 2;
 /// The counts that every network must have.
-const FIXED: [u32; 4] =
-    [KING_BUCKETS as u32, OUTPUT_BUCKETS as u32, FIRST_OUTPUTS as u32, SECOND_OUTPUTS as u32];
+const FIXED: [u32; 4] = [
+    KING_BUCKETS as u32,
+    OUTPUT_BUCKETS as u32,
+    FIRST_OUTPUTS as u32,
+    SECOND_OUTPUTS as u32,
+];
 
 /// The first 64 bytes of either format.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -66,7 +73,9 @@ pub enum NetworkError {
     #[error("it has format version {0}, and this build reads versions 1 to {VERSION}")]
     Version(u32),
     /// Its numbers of king buckets, of output buckets and of the dense layers' outputs are not the engine's.
-    #[error("its king buckets, output buckets and dense layers number {0:?}, and this build needs {FIXED:?}")]
+    #[error(
+        "its king buckets, output buckets and dense layers number {0:?}, and this build needs {FIXED:?}"
+    )]
     Architecture([u32; 4]),
     /// The header names features that its format does not have.
     #[error("it has parts that its format does not know")]
@@ -101,8 +110,17 @@ impl FileHeader {
     /// The checks go from the most basic, so that the message names the real cause.
     fn shape(&self) -> Result<Shape, NetworkError> {
         let width = self.width as usize;
-        let shape = Shape { width, threats: self.parts & 1 != 0, pawn_pairs: self.parts & 2 != 0 };
-        let fixed = [self.king_buckets, self.output_buckets, self.first_outputs, self.second_outputs];
+        let shape = Shape {
+            width,
+            threats: self.parts & 1 != 0,
+            pawn_pairs: self.parts & 2 != 0,
+        };
+        let fixed = [
+            self.king_buckets,
+            self.output_buckets,
+            self.first_outputs,
+            self.second_outputs,
+        ];
         if self.signature != SIGNATURE {
             Err(NetworkError::Signature)
         } else if !(1..=VERSION).contains(&self.version) {
@@ -119,7 +137,10 @@ impl FileHeader {
     fn checksum_with(self, weights: &[u8]) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         if self.version > 1 {
-            hasher.update(bytes_of(&Self { checksum: 0, ..self }));
+            hasher.update(bytes_of(&Self {
+                checksum: 0,
+                ..self
+            }));
         }
         hasher.update(weights);
         hasher.finalize()
@@ -155,16 +176,19 @@ impl Network {
 
     /// Reads no more than a network can be long, whatever the path names.
     pub fn open(path: &Path) -> Result<Self, NetworkError> {
-        let (longest, mut bytes) =
-            (size_of::<FileHeader>() + weight_bytes(VERSION, Shape::LARGEST), Vec::new());
-        File::open(path)?.take(longest as u64 + 1).read_to_end(&mut bytes)?;
+        let longest = size_of::<FileHeader>() + weight_bytes(VERSION, Shape::LARGEST);
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(longest as u64 + 1)
+            .read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
     /// Checks the whole file before it takes any memory for the weights.
     pub fn from_bytes(file: &[u8]) -> Result<Self, NetworkError> {
-        let (header, weights) =
-            file.split_at_checked(size_of::<FileHeader>()).ok_or(NetworkError::Signature)?;
+        let (header, weights) = file
+            .split_at_checked(size_of::<FileHeader>())
+            .ok_or(NetworkError::Signature)?;
         let header: FileHeader = bytemuck::pod_read_unaligned(header);
         let shape = header.shape()?;
         if weights.len() != weight_bytes(header.version, shape) {
@@ -172,12 +196,14 @@ impl Network {
         } else if header.checksum != header.checksum_with(weights) {
             return Err(NetworkError::Checksum);
         }
-        let (mut network, mut unread) = (Self::zeroed(shape)?, Unread(weights));
+        let mut network = Self::zeroed(shape)?;
+        let mut unread = Unread(weights);
         match header.version {
             1 => (0..PIECE_FEATURES).for_each(|feature| unread.fill(network.row_mut(feature))),
             _ => network.read_means_and_differences(&mut unread),
         }
-        (PIECE_FEATURES..shape.features()).for_each(|feature| unread.fill(network.row_mut(feature)));
+        (PIECE_FEATURES..shape.features())
+            .for_each(|feature| unread.fill(network.row_mut(feature)));
         unread.fill(network.bias_mut());
         for bucket in 0..OUTPUT_BUCKETS {
             unread.fill(network.first_weights_mut(bucket));
@@ -201,17 +227,24 @@ impl Network {
 
     /// The network in the newest format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (shape, mut weights) = (self.shape(), Vec::new());
+        let shape = self.shape();
+        let mut weights = Vec::new();
         for piece_square in 0..PIECE_SQUARES {
-            let rows: Vec<&[i8]> =
-                in_each_king_bucket(piece_square).map(|feature| self.row(feature)).collect();
+            let rows: Vec<&[i8]> = in_each_king_bucket(piece_square)
+                .map(|feature| self.row(feature))
+                .collect();
             let sum = |column: usize| rows.iter().map(|row| f32::from(row[column])).sum::<f32>();
-            let means: Vec<i8> =
-                (0..shape.width).map(|i| (sum(i) / KING_BUCKETS as f32).round() as i8).collect();
+            let means: Vec<i8> = (0..shape.width)
+                .map(|i| (sum(i) / KING_BUCKETS as f32).round() as i8)
+                .collect();
             weights.extend(cast_slice::<_, u8>(&means));
             // A difference may not fit a byte. It wraps, and wraps back when it is read.
             for row in rows {
-                weights.extend(row.iter().zip(&means).map(|(weight, &mean)| weight.wrapping_sub(mean) as u8));
+                weights.extend(
+                    row.iter()
+                        .zip(&means)
+                        .map(|(weight, &mean)| weight.wrapping_sub(mean) as u8),
+                );
             }
         }
         (PIECE_FEATURES..shape.features())
@@ -237,7 +270,14 @@ impl Network {
 /// Puts the header before the weights.
 fn seal(shape: Shape, weights: &[u8]) -> Vec<u8> {
     let header = FileHeader::new(shape);
-    [bytes_of(&FileHeader { checksum: header.checksum_with(weights), ..header }), weights].concat()
+    [
+        bytes_of(&FileHeader {
+            checksum: header.checksum_with(weights),
+            ..header
+        }),
+        weights,
+    ]
+    .concat()
 }
 
 fn in_each_king_bucket(piece_square: usize) -> impl Iterator<Item = usize> {
@@ -258,42 +298,79 @@ mod tests {
     #[test]
     fn both_formats_load_at_their_own_width_and_give_the_score_worked_out_by_hand() {
         // Width 256, with one live pair of columns, the last: 127 and 255. They are 64, and 32 + 2 for each man.
-        let (mut row, mut bias) = ([0; 256], [0i16; 256]);
-        (row[255], bias[127], bias[255]) = (2, 64, 32);
+        let mut row = [0; 256];
+        let mut bias = [0i16; 256];
+        row[255] = 2;
+        bias[127] = 64;
+        bias[255] = 32;
         // That product counts 1 for the side to move and 2 for the other, in output 0.
         let mut first = [0; 256 * 16];
-        (first[31 * 64 + 3], first[63 * 64 + 3]) = (1, 2);
+        first[31 * 64 + 3] = 1;
+        first[63 * 64 + 3] = 2;
         // Its skip connection undoes the scale.
         let mut floats = [0f32; 16 + 32 * 32 + 32 + 32 + 16];
         floats[16 + 32 * 32 + 32 + 32] = 8192.0;
         let mean_and_differences = [&row[..], &[0; 16 * 256]].concat();
 
-        for (version, rows) in [(1, row.repeat(16 * 768)), (2, mean_and_differences.repeat(768))] {
-            let weights =
-                [&rows, bytes_of(&bias), &[&first, cast_slice(&floats)].concat().repeat(8)].concat();
+        for (version, rows) in [
+            (1, row.repeat(16 * 768)),
+            (2, mean_and_differences.repeat(768)),
+        ] {
+            let weights = [
+                &rows,
+                bytes_of(&bias),
+                &[&first, cast_slice(&floats)].concat().repeat(8),
+            ]
+            .concat();
             let file = |checksum| {
                 let header = [version, 16, 256, 8, 16, 32, checksum, 0, 0, 0, 0, 0, 0, 0];
-                [b"VezirNet", header.map(u32::to_le_bytes).as_flattened(), &weights].concat()
+                [
+                    b"VezirNet",
+                    header.map(u32::to_le_bytes).as_flattened(),
+                    &weights,
+                ]
+                .concat()
             };
-            let checksum = if version == 1 { crc32fast::hash(&weights) } else { crc32fast::hash(&file(0)) };
+            let checksum = if version == 1 {
+                crc32fast::hash(&weights)
+            } else {
+                crc32fast::hash(&file(0))
+            };
             let network = Network::from_bytes(&file(checksum)).unwrap();
-            assert_eq!(score(&network, &Position::start()), Score::estimate(3 * 64 * (32 + 2 * 32) / 128));
+            assert_eq!(
+                score(&network, &Position::start()),
+                Score::estimate(3 * 64 * (32 + 2 * 32) / 128)
+            );
         }
     }
 
     #[test]
     #[ignore = "needs nets/vezir.nnue from b6cf11c, named by VEZIR_RELEASED_NETWORK"]
     fn the_released_network_gives_the_scores_that_its_own_engine_gave() {
-        let network = Network::open(Path::new(&std::env::var("VEZIR_RELEASED_NETWORK").unwrap())).unwrap();
+        let network =
+            Network::open(Path::new(&std::env::var("VEZIR_RELEASED_NETWORK").unwrap())).unwrap();
         for (fen, expected) in [
-            ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 31),
-            ("2kr3r/ppq2ppp/2n1pn2/3p4/3P4/2N1BN2/PP1Q1PPP/R4RK1 b - - 0 1", -678),
-            ("r4rk1/1b3ppp/p3p3/1p6/4P3/1B3P2/PPP3PP/1K1R3R w - - 0 1", 300),
+            (
+                "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+                31,
+            ),
+            (
+                "2kr3r/ppq2ppp/2n1pn2/3p4/3P4/2N1BN2/PP1Q1PPP/R4RK1 b - - 0 1",
+                -678,
+            ),
+            (
+                "r4rk1/1b3ppp/p3p3/1p6/4P3/1B3P2/PPP3PP/1K1R3R w - - 0 1",
+                300,
+            ),
             ("3r2k1/5pp1/1n5p/p7/P7/4BP2/4K1PP/2R5 b - - 0 1", -105),
             ("8/1p3k2/p4np1/8/1K6/2P2B2/P5P1/8 w - - 0 1", 199),
             ("8/8/4K3/3P4/8/k7/7r/2R5 b - - 0 1", -557),
         ] {
-            assert_eq!(score(&network, Game::at(fen).position()).value(), expected, "{fen}");
+            assert_eq!(
+                score(&network, Game::at(fen).position()).value(),
+                expected,
+                "{fen}"
+            );
         }
     }
 
@@ -301,7 +378,10 @@ mod tests {
     fn the_embedded_network_survives_writing_and_fits_a_crate() {
         let network = Network::embedded().unwrap();
         let again = Network::from_bytes(&network.to_bytes()).unwrap();
-        assert!((0..network.shape().features()).all(|feature| again.row(feature) == network.row(feature)));
+        assert!(
+            (0..network.shape().features())
+                .all(|feature| again.row(feature) == network.row(feature))
+        );
         for position in (0..20).map(|number| Position::chess960(number, 47 * number)) {
             assert_eq!(score(&again, &position), score(&network, &position));
         }
@@ -312,26 +392,60 @@ mod tests {
 
     #[test]
     fn each_kind_of_damage_is_named() {
-        let whole = Network::patterned(Shape { width: 128, ..Shape::LARGEST }, b"weights").1;
+        let whole = Network::patterned(
+            Shape {
+                width: 128,
+                ..Shape::LARGEST
+            },
+            b"weights",
+        )
+        .1;
         let refusal = |change: &dyn Fn(&mut Vec<u8>)| {
             let mut file = whole.clone();
             change(&mut file);
             Network::from_bytes(&file).err().unwrap()
         };
-        assert!(matches!(refusal(&|file| file.truncate(10)), NetworkError::Signature));
-        assert!(matches!(refusal(&|file| file[8] = 9), NetworkError::Version(9)));
+        assert!(matches!(
+            refusal(&|file| file.truncate(10)),
+            NetworkError::Signature
+        ));
+        assert!(matches!(
+            refusal(&|file| file[8] = 9),
+            NetworkError::Version(9)
+        ));
         assert!(matches!(refusal(&|file| file[8] = 1), NetworkError::Parts));
-        assert!(matches!(refusal(&|file| file[12] = 8), NetworkError::Architecture([8, 8, 16, 32])));
+        assert!(matches!(
+            refusal(&|file| file[12] = 8),
+            NetworkError::Architecture([8, 8, 16, 32])
+        ));
         for width in [0u32, 500, 1024 + 128, u32::MAX] {
             let refusal = refusal(&|file| file[16..20].copy_from_slice(&width.to_le_bytes()));
-            assert!(matches!(refusal, NetworkError::Shape(ShapeError::Width(_))), "{width}");
+            assert!(
+                matches!(refusal, NetworkError::Shape(ShapeError::Width(_))),
+                "{width}"
+            );
         }
-        assert!(matches!(refusal(&|file| file[24] = 48), NetworkError::Architecture([16, 8, 48, 32])));
+        assert!(matches!(
+            refusal(&|file| file[24] = 48),
+            NetworkError::Architecture([16, 8, 48, 32])
+        ));
         assert!(matches!(refusal(&|file| file[36] = 7), NetworkError::Parts));
-        assert!(matches!(refusal(&|file| file.push(0)), NetworkError::Length));
-        assert!(matches!(refusal(&|file| file.truncate(5000)), NetworkError::Length));
-        assert!(matches!(refusal(&|file| file[5000] ^= 1), NetworkError::Checksum));
+        assert!(matches!(
+            refusal(&|file| file.push(0)),
+            NetworkError::Length
+        ));
+        assert!(matches!(
+            refusal(&|file| file.truncate(5000)),
+            NetworkError::Length
+        ));
+        assert!(matches!(
+            refusal(&|file| file[5000] ^= 1),
+            NetworkError::Checksum
+        ));
         // The checksum covers the header too.
-        assert!(matches!(refusal(&|file| file[40] = 1), NetworkError::Checksum));
+        assert!(matches!(
+            refusal(&|file| file[40] = 1),
+            NetworkError::Checksum
+        ));
     }
 }

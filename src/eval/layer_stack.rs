@@ -49,7 +49,8 @@ impl Network {
         accumulators: [&[i16]; 2],
         products: &mut [u8],
     ) -> Score {
-        let (shape, bucket) = (self.shape(), output_bucket(position.occupied().len()));
+        let shape = self.shape();
+        let bucket = output_bucket(position.occupied().len());
         let (ours, theirs) = products[..shape.width].split_at_mut(shape.width / 2);
         cpu.multiply_pairs(accumulators[0], ours);
         cpu.multiply_pairs(accumulators[1], theirs);
@@ -65,18 +66,25 @@ impl LayerStack {
     #[inline(always)]
     fn finish(&self, sums: [i32; FIRST_OUTPUTS]) -> f32 {
         // The score is summed in 16 lanes, and those by halves: an order that vectors and plain code share.
-        let (mut second, mut terms) = (self.second_bias, [0.0; FIRST_OUTPUTS]);
+        let mut second = self.second_bias;
+        let mut terms = [0.0; FIRST_OUTPUTS];
         let mut activated = [[0.0; FIRST_OUTPUTS]; 2];
         for i in 0..FIRST_OUTPUTS {
             let output = sums[i] as f32 * FIRST_SUM_UNIT + self.first_bias[i];
             // The square is taken before clipping, so it also tells how far below zero an output is.
-            (activated[0][i], activated[1][i]) = (clip(output), clip(output * output));
+            activated[0][i] = clip(output);
+            activated[1][i] = clip(output * output);
             terms[i] = output * self.skip[i];
         }
         // Seeing through this, the compiler would unroll the layer and run out of registers.
         let inputs = std::hint::black_box(activated.as_flattened());
         // Four inputs at a time, so that few additions wait for the one before.
-        for (x, w) in inputs.as_chunks::<4>().0.iter().zip(self.second.as_chunks::<4>().0) {
+        for (x, w) in inputs
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .zip(self.second.as_chunks::<4>().0)
+        {
             for i in 0..SECOND_OUTPUTS {
                 second[i] += (x[0] * w[0][i] + x[1] * w[1][i]) + (x[2] * w[2][i] + x[3] * w[3][i]);
             }

@@ -51,7 +51,8 @@ impl Network {
     /// Looks up, by feature, the part of its row that one tile of an accumulator is updated by.
     #[inline(always)]
     pub(super) fn row_tiles<'a>(&'a self, tile: usize) -> impl Fn(Feature) -> &'a WeightTile {
-        let (rows, tiles) = (&self.rows[tile..], self.shape.tiles());
+        let rows = &self.rows[tile..];
+        let tiles = self.shape.tiles();
         move |feature| &rows[usize::from(feature) * tiles]
     }
 

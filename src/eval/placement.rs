@@ -15,8 +15,11 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub const EMPTY: Self =
-        Self { by_role: [Bitboard::EMPTY; 6], by_color: [Bitboard::EMPTY; 2], board: [Piece::BlackKing; 64] };
+    pub const EMPTY: Self = Self {
+        by_role: [Bitboard::EMPTY; 6],
+        by_color: [Bitboard::EMPTY; 2],
+        board: [Piece::BlackKing; 64],
+    };
 
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
@@ -26,7 +29,9 @@ impl Placement {
         }
         placement.by_color = [position.color(Color::White), position.color(Color::Black)];
         for (index, piece) in placement.board.iter_mut().enumerate() {
-            *piece = position.piece_at(Square::new(index as u8)).unwrap_or(Piece::BlackKing);
+            *piece = position
+                .piece_at(Square::new(index as u8))
+                .unwrap_or(Piece::BlackKing);
         }
         placement
     }

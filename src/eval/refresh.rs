@@ -21,7 +21,14 @@ pub struct RefreshTable {
 impl RefreshTable {
     pub fn new(network: &Network) -> Self {
         // Each entry starts as the empty board, whose accumulator is the bias.
-        let empty: Vec<SumTile> = network.bias().as_chunks().0.iter().copied().map(SumTile).collect();
+        let empty: Vec<SumTile> = network
+            .bias()
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(SumTile)
+            .collect();
         Self {
             accumulators: empty.repeat(Perspective::COUNT),
             boards: vec![Snapshot::EMPTY; Perspective::COUNT],
@@ -43,12 +50,14 @@ impl RefreshTable {
             #[inline(always)]
             || {
                 let entry = board.perspectives[side].index();
-                self.difference.find(network.shape(), [&self.boards[entry], board]);
+                self.difference
+                    .find(network.shape(), [&self.boards[entry], board]);
                 self.boards[entry] = *board;
                 let kept = &mut self.accumulators[entry * accumulator.len()..];
                 for (tile, (kept, copy)) in kept.iter_mut().zip(accumulator).enumerate() {
                     let sums = self.difference.apply(network, side, tile, *kept);
-                    (*kept, *copy) = (sums, sums);
+                    *kept = sums;
+                    *copy = sums;
                 }
             },
         );

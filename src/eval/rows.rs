@@ -20,7 +20,13 @@ impl Difference {
     /// The weights are bytes, and only their sums take 16 bits. Rows mostly come from beyond the nearest
     /// cache, so widening them here is cheaper than fetching twice as much.
     #[inline(always)]
-    pub(super) fn apply(&self, network: &Network, side: usize, tile: usize, mut sums: SumTile) -> SumTile {
+    pub(super) fn apply(
+        &self,
+        network: &Network,
+        side: usize,
+        tile: usize,
+        mut sums: SumTile,
+    ) -> SumTile {
         let row_tile = network.row_tiles(tile);
         for &feature in self.added(side) {
             for (sum, &weight) in sums.0.iter_mut().zip(row_tile(feature)) {

@@ -72,21 +72,32 @@ impl Score {
 
     /// How many plies from the root either side is mated.
     pub fn plies_to_mate(self) -> Option<usize> {
-        (SLOWEST_MATE..=MATE).contains(&self.0.abs()).then(|| (MATE - self.0.abs()) as usize)
+        (SLOWEST_MATE..=MATE)
+            .contains(&self.0.abs())
+            .then(|| (MATE - self.0.abs()) as usize)
     }
 
     /// `parts` of the way to `other`, out of `whole`. A proven result is not diluted.
     #[doc(hidden)]
     #[inline(always)]
     pub fn towards(self, other: Self, parts: i32, whole: i32) -> Self {
-        if self.is_decisive() || other.is_decisive() { self } else { self + (other - self) * parts / whole }
+        if self.is_decisive() || other.is_decisive() {
+            self
+        } else {
+            self + (other - self) * parts / whole
+        }
     }
 
     /// For the hash table, where a proven result counts its plies from the node instead of the root.
     #[doc(hidden)]
     #[inline(always)]
     pub fn pack(self, ply: usize) -> i16 {
-        (self.0 + if self.is_decisive() { self.0.signum() * ply as i32 } else { 0 }) as i16
+        (self.0
+            + if self.is_decisive() {
+                self.0.signum() * ply as i32
+            } else {
+                0
+            }) as i16
     }
 
     /// Undoes `pack`. A result that the fifty-move rule or `MAX_PLY` may cut short is no longer proven.
@@ -97,7 +108,11 @@ impl Score {
         if !score.is_decisive() {
             return score;
         }
-        let plies = if score.0.abs() >= SLOWEST_MATE { MATE } else { TABLEBASE_WIN } - score.0.abs();
+        let plies = if score.0.abs() >= SLOWEST_MATE {
+            MATE
+        } else {
+            TABLEBASE_WIN
+        } - score.0.abs();
         if plies + i32::from(halfmove_clock) > 100 || plies as usize + ply > MAX_PLY {
             Self::estimate(score.0)
         } else {
@@ -112,14 +127,24 @@ impl Score {
             None if self.is_decisive() => {
                 UciScore::Centipawns((20_000 - TABLEBASE_WIN + self.0.abs()) * self.0.signum())
             }
-            None => UciScore::Centipawns(Model::FITTED.centipawns(self.0, root).clamp(-19_000, 19_000)),
+            None => UciScore::Centipawns(
+                Model::FITTED
+                    .centipawns(self.0, root)
+                    .clamp(-19_000, 19_000),
+            ),
         }
     }
 
     /// The chances of a win, a draw and a loss at `root`, in thousandths.
     pub fn wdl(self, root: &Position) -> [u32; 3] {
         // Exactly zero is the search's sign for a forced draw.
-        let chance = |value: i32| if value == 0 { 0.0 } else { Model::FITTED.win_chance(value.into(), root) };
+        let chance = |value: i32| {
+            if value == 0 {
+                0.0
+            } else {
+                Model::FITTED.win_chance(value.into(), root)
+            }
+        };
         let [win, loss] = [self.0, -self.0].map(|value| (1000.0 * chance(value)).round() as u32);
         [win, 1000u32.saturating_sub(win + loss), loss]
     }
@@ -127,7 +152,11 @@ impl Score {
 
 /// A [`Score`] in the units of UCI, displayed as `cp 31` or `mate -3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "cli",
+    derive(serde::Serialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum UciScore {
     /// 100 is an even chance to win. A tablebase win is 20,000 less the plies that lead into the table.
     #[cfg_attr(feature = "cli", serde(rename = "cp"))]
@@ -190,9 +219,18 @@ mod tests {
 
     #[test]
     fn a_stored_mate_keeps_its_distance_from_the_node() {
-        assert_eq!(Score::unpack(Score::mate_at(9).pack(4), 10, 0), Score::mate_at(15));
-        assert_eq!(Score::unpack((-Score::mate_at(8)).pack(4), 2, 0), -Score::mate_at(6));
-        assert_eq!(Score::unpack(Score::estimate(-77).pack(4), 9, 99), Score::estimate(-77));
+        assert_eq!(
+            Score::unpack(Score::mate_at(9).pack(4), 10, 0),
+            Score::mate_at(15)
+        );
+        assert_eq!(
+            Score::unpack((-Score::mate_at(8)).pack(4), 2, 0),
+            -Score::mate_at(6)
+        );
+        assert_eq!(
+            Score::unpack(Score::estimate(-77).pack(4), 9, 99),
+            Score::estimate(-77)
+        );
     }
 
     #[test]
@@ -214,7 +252,9 @@ mod tests {
     #[test]
     fn a_hundred_centipawns_is_an_even_chance_to_win() {
         let root = Position::start();
-        let score = (0..).map(Score::estimate).find(|score| score.to_uci(&root) == UciScore::Centipawns(100));
+        let score = (0..)
+            .map(Score::estimate)
+            .find(|score| score.to_uci(&root) == UciScore::Centipawns(100));
         assert!(score.unwrap().wdl(&root)[0].abs_diff(500) < 10);
     }
 }

@@ -29,11 +29,19 @@ pub enum ShapeError {
 
 impl Shape {
     /// With everything that a network may have.
-    pub const LARGEST: Self = Self { width: MAX_PRODUCTS, threats: true, pawn_pairs: true };
+    pub const LARGEST: Self = Self {
+        width: MAX_PRODUCTS,
+        threats: true,
+        pawn_pairs: true,
+    };
 
     /// Piece features alone, as in every network of format 1.
     pub const fn plain(width: usize) -> Self {
-        Self { width, threats: false, pawn_pairs: false }
+        Self {
+            width,
+            threats: false,
+            pawn_pairs: false,
+        }
     }
 
     /// The shape itself, if the engine can run it.

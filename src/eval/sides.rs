@@ -38,7 +38,11 @@ impl Sides {
     /// Moves every square on by so many. Those at the edge wrap round to the next rank.
     #[inline(always)]
     pub fn shift(self, squares: i32) -> Self {
-        Self(if squares > 0 { self.0 << squares } else { self.0 >> -squares })
+        Self(if squares > 0 {
+            self.0 << squares
+        } else {
+            self.0 >> -squares
+        })
     }
 
     /// One rank on, as each side's pawns go.
@@ -55,7 +59,8 @@ impl Sides {
     /// One file to the left and one to the right.
     #[inline(always)]
     pub fn aside(self) -> Self {
-        self.shift(-1) & !Self::both(Bitboard::file(7)) | self.shift(1) & !Self::both(Bitboard::file(0))
+        self.shift(-1) & !Self::both(Bitboard::file(7))
+            | self.shift(1) & !Self::both(Bitboard::file(0))
     }
 
     /// The whole board for a side that has any square, and otherwise none.

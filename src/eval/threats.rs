@@ -39,23 +39,39 @@ pub type Threats = [Bitboard; Threat::COUNT];
 /// Both sides are worked out at once. The comments speak for either, and "their" is the other's.
 #[inline(always)]
 pub fn threats(board: &Placement) -> Threats {
-    let (ours, kings, pawns) = (Control::of(board), board.men(Role::King), board.men(Role::Pawn));
-    let (their, men, guarded) = (|role| ours.by(role).swapped(), board.sides() & !kings, ours.by(Role::Pawn));
+    let ours = Control::of(board);
+    let kings = board.men(Role::King);
+    let pawns = board.men(Role::Pawn);
+    let their = |role| ours.by(role).swapped();
+    let men = board.sides() & !kings;
+    let guarded = ours.by(Role::Pawn);
     let minors = board.men(Role::Knight) | board.men(Role::Bishop);
 
     // Where their men may go. Our king alone cannot hold a square that is attacked twice.
-    let safe = !board.sides().swapped() & (!ours.by_any | !ours.without_king & ours.twice.swapped());
+    let safe =
+        !board.sides().swapped() & (!ours.by_any | !ours.without_king & ours.twice.swapped());
     let [white_king, black_king] = kings.split().map(Bitboard::first);
     let occupied = board.occupied();
-    let diagonal = Sides::new([attacks::bishop(white_king, occupied), attacks::bishop(black_king, occupied)]);
-    let straight = Sides::new([attacks::rook(white_king, occupied), attacks::rook(black_king, occupied)]);
+    let diagonal = Sides::new([
+        attacks::bishop(white_king, occupied),
+        attacks::bishop(black_king, occupied),
+    ]);
+    let straight = Sides::new([
+        attacks::rook(white_king, occupied),
+        attacks::rook(black_king, occupied),
+    ]);
 
     let mut threats = [Sides::EMPTY; Threat::COUNT];
     for (threat, role, lesser, checks) in [
         (Threat::Knight, Role::Knight, pawns, leap(kings)),
         (Threat::Bishop, Role::Bishop, pawns, diagonal),
         (Threat::Rook, Role::Rook, pawns | minors, straight),
-        (Threat::Queen, Role::Queen, !board.men(Role::Queen), diagonal | straight),
+        (
+            Threat::Queen,
+            Role::Queen,
+            !board.men(Role::Queen),
+            diagonal | straight,
+        ),
     ] {
         let can_check = (their(role) & checks & safe).if_any();
         threats[threat as usize] = their(role) & men & !(lesser & guarded) | kings & can_check;
@@ -76,16 +92,19 @@ pub fn threats(board: &Placement) -> Threats {
 /// Only those count that a knight would win: rooks, queens, and bishops with no defender.
 #[inline(always)]
 fn forked(board: &Placement, ours: &Control, safe: Sides) -> Sides {
-    let (kings, queens) = (board.men(Role::King), board.men(Role::Queen));
+    let kings = board.men(Role::King);
+    let queens = board.men(Role::Queen);
     let others = board.men(Role::Rook) | board.men(Role::Bishop) & !ours.by_any;
-    let (at_king, at_queen) = (leap(kings), leap(queens));
+    let at_king = leap(kings);
+    let at_queen = leap(queens);
     let forks = at_king & at_queen | (at_king | at_queen) & leap(others);
     leap(forks & safe & ours.by(Role::Knight).swapped()) & (kings | queens | others)
 }
 
 #[inline(always)]
 fn free_passers(board: &Placement, ours: &Control) -> Sides {
-    let (pawns, far) = (board.men(Role::Pawn), Sides::new([Bitboard(!0 << 32), Bitboard(!0 >> 32)]));
+    let pawns = board.men(Role::Pawn);
+    let far = Sides::new([Bitboard(!0 << 32), Bitboard(!0 >> 32)]);
     // In their half, a pawn that bars the way is two ranks ahead at most.
     let stop = (pawns.swapped() | pawns.swapped().aside()).back();
     let held = !ours.by_any.swapped() | ours.by_any & !ours.twice.swapped();
@@ -101,7 +120,10 @@ mod tests {
     #[track_caller]
     fn check(fen: &str, threat: Threat, expected: &str) {
         let board = Placement::of(&Position::from_fen(fen, Variant::Standard).unwrap());
-        let found: Vec<_> = threats(&board)[threat as usize].into_iter().map(|it| it.to_string()).collect();
+        let found: Vec<_> = threats(&board)[threat as usize]
+            .into_iter()
+            .map(|it| it.to_string())
+            .collect();
         assert_eq!(found.join(" "), expected, "{threat:?} in {fen}");
     }
 
@@ -123,7 +145,11 @@ mod tests {
         check("3r3k/6p1/7p/8/8/2N5/5PPP/6K1 w - -", Threat::Rook, "");
         // Only the king defends h2, so it takes a second attacker.
         check("7k/6p1/7p/8/7q/8/5PPP/5RK1 w - -", Threat::Queen, "f2 h2");
-        check("7k/6p1/3b3p/8/7q/8/5PPP/5RK1 w - -", Threat::Queen, "g1 f2 h2");
+        check(
+            "7k/6p1/3b3p/8/7q/8/5PPP/5RK1 w - -",
+            Threat::Queen,
+            "g1 f2 h2",
+        );
     }
 
     #[test]

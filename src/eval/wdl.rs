@@ -12,10 +12,14 @@ pub struct Model {
 
 impl Model {
     /// From `vezir-tools fit-wdl`, on 802 games at 1+0.01.
-    pub const FITTED: Self = Self { midpoint: [216.0, 112.0], width: [58.0, 92.0] };
+    pub const FITTED: Self = Self {
+        midpoint: [216.0, 112.0],
+        width: [58.0, 92.0],
+    };
 
     pub fn win_chance(&self, evaluation: f64, position: &Position) -> f64 {
-        1.0 / (1.0 + ((along(self.midpoint, position) - evaluation) / along(self.width, position)).exp())
+        1.0 / (1.0
+            + ((along(self.midpoint, position) - evaluation) / along(self.width, position)).exp())
     }
 
     pub(crate) fn centipawns(&self, evaluation: i32, position: &Position) -> i32 {
@@ -30,7 +34,9 @@ impl Model {
 
 fn along([empty, full]: [f64; 2], position: &Position) -> f64 {
     const FULL_BOARD: f64 = 7800.0;
-    let material: i32 =
-        Role::ALL.into_iter().map(|role| role.value() * position.role(role).len() as i32).sum();
+    let material: i32 = Role::ALL
+        .into_iter()
+        .map(|role| role.value() * position.role(role).len() as i32)
+        .sum();
     empty + (full - empty) * (f64::from(material) / FULL_BOARD).min(1.0)
 }

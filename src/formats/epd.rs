@@ -60,23 +60,32 @@ impl Epd {
         // EPD proper gives a FEN's two counters as operations.
         for (index, opcode, default) in [(4, "hmvc", "0"), (5, "fmvn", "1")] {
             if fields.len() == index {
-                let given =
-                    operations.iter().find(|(name, _)| name == opcode).and_then(|(_, values)| values.first());
+                let given = operations
+                    .iter()
+                    .find(|(name, _)| name == opcode)
+                    .and_then(|(_, values)| values.first());
                 fields.push(given.map_or(default, String::as_str));
             }
         }
-        Ok(Some(Self { position: Position::from_fen(&fields.join(" "), variant)?, operations }))
+        Ok(Some(Self {
+            position: Position::from_fen(&fields.join(" "), variant)?,
+            operations,
+        }))
     }
 
     /// The operands of `opcode`; none if it is absent.
     pub fn operands(&self, opcode: &str) -> &[String] {
-        self.operations.iter().find(|(name, _)| name == opcode).map_or(&[], |(_, operands)| operands)
+        self.operations
+            .iter()
+            .find(|(name, _)| name == opcode)
+            .map_or(&[], |(_, operands)| operands)
     }
 
     /// Whether a line starts with something like a FEN's board, right or wrong.
     pub fn starts_with_board(line: &str) -> bool {
         let first = line.split_whitespace().next().unwrap_or_default();
-        first.matches('/').count() >= 5 && first.chars().all(|c| c.is_ascii_alphanumeric() || c == '/')
+        first.matches('/').count() >= 5
+            && first.chars().all(|c| c.is_ascii_alphanumeric() || c == '/')
     }
 }
 
@@ -93,7 +102,13 @@ pub struct EpdReader<I> {
 impl<I> EpdReader<I> {
     /// `variant` says what `KQkq` means in a FEN.
     pub fn new(lines: I, variant: Variant) -> Self {
-        Self { lines, variant, line_number: 0, past_header: false, header: None }
+        Self {
+            lines,
+            variant,
+            line_number: 0,
+            past_header: false,
+            header: None,
+        }
     }
 
     /// The lines of prose that were passed over before the first record. They are given once.
@@ -112,7 +127,10 @@ impl<I> EpdReader<I> {
         };
         let is_prose = || !line.split_whitespace().enumerate().any(has_ranks);
         if record.is_err() && !self.past_header && is_prose() {
-            let first = self.header.as_ref().map_or(self.line_number, |header| *header.start());
+            let first = self
+                .header
+                .as_ref()
+                .map_or(self.line_number, |header| *header.start());
             self.header = Some(first..=self.line_number);
             return Ok(None);
         }
@@ -130,7 +148,11 @@ impl<I: Iterator<Item = io::Result<String>>> Iterator for EpdReader<I> {
             self.line_number += 1;
             let line = self.line_number;
             if let Some(record) = self.read(text).transpose() {
-                return Some(record.map(|epd| (line, epd)).map_err(|cause| EpdError { line, cause }));
+                return Some(
+                    record
+                        .map(|epd| (line, epd))
+                        .map_err(|cause| EpdError { line, cause }),
+                );
             }
         }
     }
@@ -140,10 +162,13 @@ impl<I: Iterator<Item = io::Result<String>>> Iterator for EpdReader<I> {
 fn split_fen(mut rest: &str) -> (Vec<&str>, &str) {
     let mut fields = Vec::new();
     while fields.len() < 6 {
-        let (word, after) =
-            rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len()));
+        let (word, after) = rest.split_at(
+            rest.find(|c: char| c == ';' || c.is_whitespace())
+                .unwrap_or(rest.len()),
+        );
         // After the four fields of EPD, only digits can still be a FEN's counters.
-        if word.is_empty() || (fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit())) {
+        if word.is_empty() || (fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit()))
+        {
             break;
         }
         fields.push(word);
@@ -171,24 +196,31 @@ fn read_operations(mut rest: &str) -> Result<Vec<(String, Vec<String>)>, EpdErro
     let is_space = |c: char| c == ',' || c.is_whitespace() || c.is_control();
     let mut operations: Vec<(String, Vec<String>)> = Vec::new();
     // Whether the last operation may take more operands, and whether its last one was quoted.
-    let (mut open, mut after_string) = (false, false);
+    let mut open = false;
+    let mut after_string = false;
     loop {
         rest = rest.trim_start_matches(is_space);
-        let Some(first) = rest.chars().next() else { return Ok(operations) };
+        let Some(first) = rest.chars().next() else {
+            return Ok(operations);
+        };
         if first == ';' {
-            (open, rest) = (false, &rest[1..]);
+            open = false;
+            rest = &rest[1..];
             continue;
         }
         let (word, after) = if first == '"' {
             read_string(&rest[1..])?
         } else {
-            let (word, after) =
-                rest.split_at(rest.find(|c| is_space(c) || ";\"".contains(c)).unwrap_or(rest.len()));
+            let (word, after) = rest.split_at(
+                rest.find(|c| is_space(c) || ";\"".contains(c))
+                    .unwrap_or(rest.len()),
+            );
             (word.into(), after)
         };
         let before_string = after.trim_start().starts_with('"');
-        let is_operand =
-            |opcode: &str| first == '"' || !is_next_opcode(&word, opcode, after_string, before_string);
+        let is_operand = |opcode: &str| {
+            first == '"' || !is_next_opcode(&word, opcode, after_string, before_string)
+        };
         // The word after an opcode is always an operand, even in `id bm`.
         match operations.last_mut() {
             Some((opcode, operands)) if open && (operands.is_empty() || is_operand(opcode)) => {
@@ -196,27 +228,34 @@ fn read_operations(mut rest: &str) -> Result<Vec<(String, Vec<String>)>, EpdErro
             }
             _ => operations.push((word.to_lowercase(), Vec::new())),
         }
-        (open, after_string, rest) = (true, first == '"', after);
+        open = true;
+        after_string = first == '"';
+        rest = after;
     }
 }
 
 /// Many suites leave out the semicolons. Whether `word` starts a new operation after `current`.
 fn is_next_opcode(word: &str, current: &str, after_string: bool, before_string: bool) -> bool {
     const OPCODES: [&str; 17] = [
-        "acd", "acn", "acs", "am", "bm", "c0", "c9", "ce", "dm", "eco", "fmvn", "hmvc", "id", "moves", "pm",
-        "pv", "sm",
+        "acd", "acn", "acs", "am", "bm", "c0", "c9", "ce", "dm", "eco", "fmvn", "hmvc", "id",
+        "moves", "pm", "pv", "sm",
     ];
     // A comment without quotes may hold any word.
     let in_comment = is_numbered(current, 'c') && !after_string;
     // `c4` and `d4` are moves too, so only their neighbours can tell.
-    let numbered =
-        (is_numbered(word, 'c') && before_string) || (is_numbered(word, 'd') && is_numbered(current, 'd'));
-    numbered || (!in_comment && OPCODES.iter().any(|opcode| opcode.eq_ignore_ascii_case(word)))
+    let numbered = (is_numbered(word, 'c') && before_string)
+        || (is_numbered(word, 'd') && is_numbered(current, 'd'));
+    numbered
+        || (!in_comment
+            && OPCODES
+                .iter()
+                .any(|opcode| opcode.eq_ignore_ascii_case(word)))
 }
 
 /// The string that `text` starts inside, and what follows its closing quote.
 fn read_string(text: &str) -> Result<(String, &str), EpdErrorKind> {
-    let (mut string, mut rest) = (String::new(), text.chars());
+    let mut string = String::new();
+    let mut rest = text.chars();
     while let Some(c) = rest.next() {
         let after = rest.as_str();
         // A Windows path can end in a backslash that escapes nothing.
@@ -238,7 +277,10 @@ mod tests {
 
     fn operations(text: &str) -> Result<String, EpdErrorKind> {
         let epd = Epd::parse(&format!("{BOARD} {text}"), Variant::Standard)?.unwrap();
-        let each = epd.operations.iter().map(|(opcode, operands)| format!("{opcode}:{}", operands.join("|")));
+        let each = epd
+            .operations
+            .iter()
+            .map(|(opcode, operands)| format!("{opcode}:{}", operands.join("|")));
         Ok(each.collect::<Vec<_>>().join(" "))
     }
 
@@ -249,7 +291,10 @@ mod tests {
             ("bm c4 d4 c1 \"x\" id one", "bm:c4|d4 c1:x id:one"),
             ("D1 20 D2 400", "d1:20 d2:400"),
             ("c0 the bm is hard; am h3", "c0:the|bm|is|hard am:h3"),
-            (r#"id "12\" disk; a"; c0 "C:\"; bm h3"#, r#"id:12" disk; a c0:C:\ bm:h3"#),
+            (
+                r#"id "12\" disk; a"; c0 "C:\"; bm h3"#,
+                r#"id:12" disk; a c0:C:\ bm:h3"#,
+            ),
             ("; bm Rd8\0", "bm:Rd8"),
         ] {
             assert_eq!(operations(text).unwrap(), wanted);
@@ -258,7 +303,10 @@ mod tests {
 
     #[test]
     fn what_would_be_misread_is_refused() {
-        assert_eq!(operations("id \"a; bm h3;"), Err(EpdErrorKind::UnclosedQuote));
+        assert_eq!(
+            operations("id \"a; bm h3;"),
+            Err(EpdErrorKind::UnclosedQuote)
+        );
         for text in ["0 1 moves h2h3", "0 1 h2h3 h7h6", "1. h3"] {
             assert_eq!(operations(text), Err(EpdErrorKind::MovesFollow), "{text}");
         }
@@ -268,7 +316,10 @@ mod tests {
     fn prose_is_a_header_only_before_the_first_record() {
         let text = format!("My suite\n\nby \"me, 1/2/2020\n{BOARD}\nstray\n");
         let mut reader = Epd::read(text.as_bytes(), Variant::Standard);
-        assert_eq!((reader.next().unwrap().unwrap().0, reader.take_header()), (4, Some(1..=3)));
+        assert_eq!(
+            (reader.next().unwrap().unwrap().0, reader.take_header()),
+            (4, Some(1..=3))
+        );
         assert_eq!(reader.next().unwrap().unwrap_err().line, 5);
     }
 }

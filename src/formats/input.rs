@@ -44,7 +44,13 @@ pub fn lines_in<'a>(file: impl Read + 'a, encoding: Option<&'static Encoding>) -
         (Box::new(io::empty()), None)
     });
     let detector = Box::new(EncodingDetector::new(Iso2022JpDetection::Deny));
-    DecodedLines { lines: Lines::new(stream), ahead, known, detector, guess: UTF_8 }
+    DecodedLines {
+        lines: Lines::new(stream),
+        ahead,
+        known,
+        detector,
+        guess: UTF_8,
+    }
 }
 
 impl Epd {
@@ -74,7 +80,8 @@ impl DecodedLines<'_> {
 
     /// Shows the detector `line`, and those after it.
     fn sample(&mut self, line: Vec<u8>) {
-        let (mut next, mut bytes) = (Some(Ok(line)), 0);
+        let mut next = Some(Ok(line));
+        let mut bytes = 0;
         while let Some(line) = next {
             // Lines in ASCII are no evidence, and the detector is slow.
             if let Some(line) = line.as_ref().ok().filter(|line| !line.is_ascii()) {
@@ -83,7 +90,11 @@ impl DecodedLines<'_> {
             }
             bytes += line.as_ref().map_or(SAMPLE_BYTES, |line| line.len() + 1);
             self.ahead.push_back(line);
-            next = if bytes < SAMPLE_BYTES { self.lines.next_bytes().transpose() } else { None };
+            next = if bytes < SAMPLE_BYTES {
+                self.lines.next_bytes().transpose()
+            } else {
+                None
+            };
         }
         self.guess = self.detector.guess(None, Utf8Detection::Allow);
     }
@@ -93,7 +104,9 @@ impl DecodedLines<'_> {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let encoding = self.known.unwrap_or(self.guess);
         let text = encoding.decode_without_bom_handling_and_without_replacement(line);
-        Ok(text.ok_or(InputError::NotInEncoding(encoding.name()))?.into_owned())
+        Ok(text
+            .ok_or(InputError::NotInEncoding(encoding.name()))?
+            .into_owned())
     }
 }
 
@@ -124,10 +137,16 @@ fn unpack(stream: Stream) -> io::Result<Stream> {
     let (head, stream) = peek(stream)?;
     let refuse = |extension| Err(InputError::Archive(extension).into());
     match head[..] {
-        [0x1f, 0x8b, ..] => Ok(Box::new(Unpacker("gz", flate2::read::MultiGzDecoder::new(stream)))),
+        [0x1f, 0x8b, ..] => Ok(Box::new(Unpacker(
+            "gz",
+            flate2::read::MultiGzDecoder::new(stream),
+        ))),
         // The second is a skippable frame, with which a parallel compressor starts its files.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            let frames = ZstdFrames { source: BufReader::new(stream), frame: FrameDecoder::new() };
+            let frames = ZstdFrames {
+                source: BufReader::new(stream),
+                frame: FrameDecoder::new(),
+            };
             Ok(Box::new(Unpacker("zst", frames)))
         }
         [b'P', b'K', 3 | 5, 4 | 6] => refuse("zip"),
@@ -146,10 +165,18 @@ fn with_ascii_newlines<'a>(
     given: Option<&'static Encoding>,
 ) -> io::Result<(Stream<'a>, Option<&'static Encoding>)> {
     let (head, stream) = peek(stream)?;
-    match Encoding::for_bom(&head).map(|(encoding, _)| encoding).or(given) {
-        Some(wide) if !wide.is_ascii_compatible() => {
-            Ok((Box::new(DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(stream)), Some(UTF_8)))
-        }
+    match Encoding::for_bom(&head)
+        .map(|(encoding, _)| encoding)
+        .or(given)
+    {
+        Some(wide) if !wide.is_ascii_compatible() => Ok((
+            Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .encoding(Some(wide))
+                    .build(stream),
+            ),
+            Some(UTF_8),
+        )),
         // Read as bytes, UTF-16 would pass for prose with no game in it, and hide the cause.
         None if head.contains(&0) => Err(InputError::ZeroBytes.into()),
         known => Ok((stream, known)),
@@ -161,10 +188,12 @@ struct Unpacker<R>(&'static str, R);
 
 impl<R: Read> Read for Unpacker<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => InputError::Damaged(self.0).into(),
-        })
+        self.1
+            .read(buffer)
+            .map_err(|error| match error.raw_os_error() {
+                Some(_) => error,
+                None => InputError::Damaged(self.0).into(),
+            })
     }
 }
 
@@ -178,10 +207,18 @@ impl<R: Read> ZstdFrames<R> {
     fn start_frame(&mut self) -> io::Result<()> {
         match self.frame.reset(&mut self.source) {
             Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                length, ..
+                length,
+                ..
             })) => {
-                let skipped = io::copy(&mut self.source.by_ref().take(length.into()), &mut io::sink())?;
-                if skipped == u64::from(length) { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+                let skipped = io::copy(
+                    &mut self.source.by_ref().take(length.into()),
+                    &mut io::sink(),
+                )?;
+                if skipped == u64::from(length) {
+                    Ok(())
+                } else {
+                    Err(io::ErrorKind::UnexpectedEof.into())
+                }
             }
             other => other.map_err(io::Error::other),
         }
@@ -196,7 +233,9 @@ impl<R: Read> Read for ZstdFrames<R> {
             let stored = self.frame.get_checksum_from_data();
             if !self.frame.is_finished() {
                 let one_block = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.source, one_block).map_err(io::Error::other)?;
+                self.frame
+                    .decode_blocks(&mut self.source, one_block)
+                    .map_err(io::Error::other)?;
             } else if stored.is_some() && stored != self.frame.get_calculated_checksum() {
                 return Err(io::ErrorKind::InvalidData.into());
             } else if self.source.fill_buf()?.is_empty() {
@@ -218,7 +257,9 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<String, InputError> {
-        Ok(lines_in(bytes, encoding).collect::<io::Result<Vec<_>>>()?.join("\n"))
+        Ok(lines_in(bytes, encoding)
+            .collect::<io::Result<Vec<_>>>()?
+            .join("\n"))
     }
 
     fn gzip(text: &[u8]) -> Vec<u8> {
@@ -252,24 +293,45 @@ mod tests {
 
     #[test]
     fn text_that_its_encoding_does_not_explain_is_refused() {
-        let utf16: Vec<u8> = "1. e4\n*".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "1. e4\n*"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         assert_eq!(read(&utf16, None), Err(InputError::ZeroBytes));
-        assert_eq!(read(&utf16, Some(encoding_rs::UTF_16LE)).unwrap(), "1. e4\n*");
-        assert_eq!(read(b"M\xfcller", Some(UTF_8)), Err(InputError::NotInEncoding("UTF-8")));
+        assert_eq!(
+            read(&utf16, Some(encoding_rs::UTF_16LE)).unwrap(),
+            "1. e4\n*"
+        );
+        assert_eq!(
+            read(b"M\xfcller", Some(UTF_8)),
+            Err(InputError::NotInEncoding("UTF-8"))
+        );
     }
 
     #[test]
     fn every_part_of_a_compressed_file_is_read_and_damage_is_named() {
         let skippable = b"\x50\x2a\x4d\x18\x02\0\0\0xy".to_vec();
         let zst = [skippable.clone(), zstd(b"one\n"), skippable, zstd(b"two\n")].concat();
-        for (extension, mut file) in [("gz", [gzip(b"one\n"), gzip(b"two\n")].concat()), ("zst", zst)] {
+        for (extension, mut file) in [
+            ("gz", [gzip(b"one\n"), gzip(b"two\n")].concat()),
+            ("zst", zst),
+        ] {
             assert_eq!(read(&file, None).unwrap(), "one\ntwo");
-            assert_eq!(read(&file[..file.len() - 5], None), Err(InputError::Damaged(extension)));
+            assert_eq!(
+                read(&file[..file.len() - 5], None),
+                Err(InputError::Damaged(extension))
+            );
             *file.last_mut().unwrap() ^= 1;
             assert_eq!(read(&file, None), Err(InputError::Damaged(extension)));
         }
-        assert_eq!(read(&gzip(&vec![b'x'; 5 << 20]), None), Err(InputError::LineTooLong));
-        assert_eq!(read(b"PK\x03\x04...", None), Err(InputError::Archive("zip")));
+        assert_eq!(
+            read(&gzip(&vec![b'x'; 5 << 20]), None),
+            Err(InputError::LineTooLong)
+        );
+        assert_eq!(
+            read(b"PK\x03\x04...", None),
+            Err(InputError::Archive("zip"))
+        );
         assert_eq!(read(b"BZh91AY", None), Err(InputError::Archive("bz2")));
     }
 }

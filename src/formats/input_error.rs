@@ -19,7 +19,9 @@ pub enum InputError {
     /// The compression's usual file extension.
     #[error("the .{0} data is damaged or cut short")]
     Damaged(&'static str),
-    #[error("it starts with zero bytes, so it is no text, or is UTF-16 with no BOM: name its encoding")]
+    #[error(
+        "it starts with zero bytes, so it is no text, or is UTF-16 with no BOM: name its encoding"
+    )]
     ZeroBytes,
     /// The encoding that the user named.
     #[error("the text is not valid {0}")]

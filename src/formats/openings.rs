@@ -23,10 +23,15 @@ pub enum OpeningsError {
 /// Every position in the file; there is at least one.
 pub fn read(path: &Path, variant: Variant) -> Result<Vec<Position>, OpeningsError> {
     let lines = input::open(path).map_err(|error| OpeningsError::Open(path.into(), error))?;
-    let positions: Result<Vec<Position>, _> =
-        EpdReader::new(lines, variant).map(|record| record.map(|(_, epd)| epd.position)).collect();
+    let positions: Result<Vec<Position>, _> = EpdReader::new(lines, variant)
+        .map(|record| record.map(|(_, epd)| epd.position))
+        .collect();
     let positions = positions.map_err(|error| OpeningsError::Epd(path.into(), error))?;
-    if positions.is_empty() { Err(OpeningsError::Empty(path.into())) } else { Ok(positions) }
+    if positions.is_empty() {
+        Err(OpeningsError::Empty(path.into()))
+    } else {
+        Ok(positions)
+    }
 }
 
 /// The position after random moves that lose no material at once; `None` if the game ends on the way.

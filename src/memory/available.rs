@@ -15,7 +15,12 @@ struct Hierarchy {
 }
 
 const HIERARCHIES: [Hierarchy; 2] = [
-    Hierarchy { controller: "", mount: "sys/fs/cgroup", limit_file: "memory.max", used_field: "anon" },
+    Hierarchy {
+        controller: "",
+        mount: "sys/fs/cgroup",
+        limit_file: "memory.max",
+        used_field: "anon",
+    },
     Hierarchy {
         controller: "memory",
         mount: "sys/fs/cgroup/memory",
@@ -26,8 +31,13 @@ const HIERARCHIES: [Hierarchy; 2] = [
 
 /// The least that the machine and this process's control groups have left; `None` on other systems.
 pub fn bytes(root: &Path) -> Option<u64> {
-    let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kilobytes| kilobytes << 10);
-    HIERARCHIES.iter().filter_map(|hierarchy| hierarchy.room(root)).chain(machine).min()
+    let machine =
+        field(&root.join("proc/meminfo"), "MemAvailable:").map(|kilobytes| kilobytes << 10);
+    HIERARCHIES
+        .iter()
+        .filter_map(|hierarchy| hierarchy.room(root))
+        .chain(machine)
+        .min()
 }
 
 impl Hierarchy {
@@ -36,19 +46,32 @@ impl Hierarchy {
         let groups = fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
         let marker = format!(":{}:/", self.controller);
         let (_, own) = groups.lines().find_map(|line| line.split_once(&marker))?;
-        Path::new(own).ancestors().filter_map(|group| self.room_in(&root.join(self.mount).join(group))).min()
+        Path::new(own)
+            .ancestors()
+            .filter_map(|group| self.room_in(&root.join(self.mount).join(group)))
+            .min()
     }
 
     /// `None` if the group has no limit, or is hidden from this container.
     fn room_in(&self, group: &Path) -> Option<u64> {
-        let limit: u64 = fs::read_to_string(group.join(self.limit_file)).ok()?.trim().parse().ok()?;
+        let limit: u64 = fs::read_to_string(group.join(self.limit_file))
+            .ok()?
+            .trim()
+            .parse()
+            .ok()?;
         Some(limit.saturating_sub(field(&group.join("memory.stat"), self.used_field)?))
     }
 }
 
 /// The number that follows the word `name` in a file.
 fn field(file: &Path, name: &str) -> Option<u64> {
-    fs::read_to_string(file).ok()?.split_whitespace().skip_while(|&word| word != name).nth(1)?.parse().ok()
+    fs::read_to_string(file)
+        .ok()?
+        .split_whitespace()
+        .skip_while(|&word| word != name)
+        .nth(1)?
+        .parse()
+        .ok()
 }
 
 #[cfg(test)]
@@ -69,7 +92,10 @@ mod tests {
     #[test]
     fn without_a_container_the_machine_decides() {
         assert_eq!(available(&[]), None);
-        assert_eq!(available(&[MACHINE, ("proc/self/cgroup", "0::/\n")]), Some(10_240));
+        assert_eq!(
+            available(&[MACHINE, ("proc/self/cgroup", "0::/\n")]),
+            Some(10_240)
+        );
     }
 
     #[test]
@@ -79,7 +105,10 @@ mod tests {
             ("proc/self/cgroup", "0::/pod/engine\n"),
             ("sys/fs/cgroup/pod/engine/memory.max", "max\n"),
             ("sys/fs/cgroup/pod/memory.max", "5000\n"),
-            ("sys/fs/cgroup/pod/memory.stat", "inactive_anon 7\nanon 1000\nfile 4000\n"),
+            (
+                "sys/fs/cgroup/pod/memory.stat",
+                "inactive_anon 7\nanon 1000\nfile 4000\n",
+            ),
         ];
         assert_eq!(available(&files), Some(4000));
     }
@@ -88,7 +117,10 @@ mod tests {
     fn an_older_container_sees_its_own_group_at_the_top() {
         let files = [
             MACHINE,
-            ("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/1f\n0::/\n"),
+            (
+                "proc/self/cgroup",
+                "5:cpu:/other\n4:memory:/docker/1f\n0::/\n",
+            ),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n"),
             ("sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 500\n"),
         ];

@@ -10,7 +10,9 @@ pub struct Pages<T>(Box<[T]>);
 
 impl<T: Zeroable> Pages<T> {
     pub(super) fn allocate(len: usize) -> io::Result<Self> {
-        bytemuck::try_zeroed_slice_box(len).map(Self).map_err(|()| io::ErrorKind::OutOfMemory.into())
+        bytemuck::try_zeroed_slice_box(len)
+            .map(Self)
+            .map_err(|()| io::ErrorKind::OutOfMemory.into())
     }
 }
 

@@ -22,11 +22,18 @@ impl<T: Zeroable> Pages<T> {
     pub(super) fn allocate(len: usize) -> io::Result<Self> {
         const { assert!(align_of::<T>() <= LARGE_PAGE) };
         // The spare room lets both ends lie in whole large pages.
-        let bytes = len.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(2 * LARGE_PAGE));
+        let bytes = len
+            .checked_mul(size_of::<T>())
+            .and_then(|bytes| bytes.checked_add(2 * LARGE_PAGE));
         let map = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { offset: map.as_ptr().addr().wrapping_neg() % LARGE_PAGE, map, len, items: PhantomData })
+        Ok(Self {
+            offset: map.as_ptr().addr().wrapping_neg() % LARGE_PAGE,
+            map,
+            len,
+            items: PhantomData,
+        })
     }
 }
 
@@ -44,6 +51,8 @@ impl<T> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
+        unsafe {
+            std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len)
+        }
     }
 }

@@ -47,7 +47,10 @@ mod tests {
     #[test]
     fn a_table_may_always_shrink() {
         assert!(fits(usize::MAX / 4, usize::MAX / 2));
-        assert_eq!(fits(usize::MAX / 2, usize::MAX / 4), !cfg!(target_os = "linux"));
+        assert_eq!(
+            fits(usize::MAX / 2, usize::MAX / 4),
+            !cfg!(target_os = "linux")
+        );
     }
 
     #[test]

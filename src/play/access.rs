@@ -25,11 +25,18 @@ impl Access {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             other => other?,
         };
-        let is_sound =
-            |key: &&str| key.len() == SECRET_DIGITS && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let key = str::from_utf8(kept.trim_ascii()).ok().filter(is_sound).map_or_else(secret, String::from);
+        let is_sound = |key: &&str| {
+            key.len() == SECRET_DIGITS && key.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        let key = str::from_utf8(kept.trim_ascii())
+            .ok()
+            .filter(is_sound)
+            .map_or_else(secret, String::from);
         folder.write(ACCESS_KEY, &key)?;
-        Ok(Self { key, ticket: Mutex::new(None) })
+        Ok(Self {
+            key,
+            ticket: Mutex::new(None),
+        })
     }
 
     pub fn admits(&self, offered: &str) -> bool {
@@ -38,13 +45,19 @@ impl Access {
 
     /// For starting the browser. Other accounts can read its command line, so the key must not be there.
     pub fn issue_ticket(&self) -> String {
-        self.ticket.lock().unwrap_or_else(PoisonError::into_inner).insert(secret()).clone()
+        self.ticket
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(secret())
+            .clone()
     }
 
     /// The key, for the first who brings the ticket.
     pub fn redeem(&self, offered: &str) -> Option<&str> {
         let mut ticket = self.ticket.lock().unwrap_or_else(PoisonError::into_inner);
-        ticket.take_if(|ticket| is_same(offered, ticket)).map(|_| self.key.as_str())
+        ticket
+            .take_if(|ticket| is_same(offered, ticket))
+            .map(|_| self.key.as_str())
     }
 }
 
@@ -55,8 +68,10 @@ fn secret() -> String {
 
 /// Looks at every byte, so that the time it takes does not tell how many were right.
 fn is_same(offered: &str, secret: &str) -> bool {
-    let difference =
-        offered.bytes().zip(secret.bytes()).fold(0, |all, (a, b)| std::hint::black_box(all | (a ^ b)));
+    let difference = offered
+        .bytes()
+        .zip(secret.bytes())
+        .fold(0, |all, (a, b)| std::hint::black_box(all | (a ^ b)));
     offered.len() == secret.len() && difference == 0
 }
 
@@ -71,6 +86,9 @@ mod tests {
         assert_eq!(access.redeem(""), None);
         let ticket = access.issue_ticket();
         assert!(!access.admits(&ticket) && access.redeem(&ticket[1..]).is_none());
-        assert_eq!([access.redeem(&ticket), access.redeem(&ticket)], [Some(access.key.as_str()), None]);
+        assert_eq!(
+            [access.redeem(&ticket), access.redeem(&ticket)],
+            [Some(access.key.as_str()), None]
+        );
     }
 }

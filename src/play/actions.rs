@@ -104,13 +104,25 @@ struct ActionResults {
 pub fn perform(app: &App, request: ActionRequest) -> ActionAnswer {
     let mut results = ActionResults::default();
     let refusal = carry_out(app, request, &mut results).err();
-    ActionAnswer { state: StateView::of(&app.lock()), refusal, results }
+    ActionAnswer {
+        state: StateView::of(&app.lock()),
+        refusal,
+        results,
+    }
 }
 
 /// `results` is filled in even on a refusal: a paste of which nothing was taken still has its notes.
-fn carry_out(app: &App, request: ActionRequest, results: &mut ActionResults) -> Result<(), Refusal> {
+fn carry_out(
+    app: &App,
+    request: ActionRequest,
+    results: &mut ActionResults,
+) -> Result<(), Refusal> {
     let ActionRequest { revision, action } = request;
-    let lock = || Some(app.lock()).filter(|state| state.revision == revision).ok_or(Reason::Stale);
+    let lock = || {
+        Some(app.lock())
+            .filter(|state| state.revision == revision)
+            .ok_or(Reason::Stale)
+    };
     // A search works on a copy of the game, so that no other request has to wait for it.
     let copy = |allowed: fn(&BoardGame) -> bool| -> Result<Game, Reason> {
         Some(&lock()?.board)
@@ -126,9 +138,12 @@ fn carry_out(app: &App, request: ActionRequest, results: &mut ActionResults) -> 
     };
     match action {
         Action::New(new) => begin(app, &mut lock_library(), new.validate()?),
-        Action::Import { pgn } => {
-            library::import(app, &mut lock_library(), &pgn, results.pasted.insert(Pasted::default()))?
-        }
+        Action::Import { pgn } => library::import(
+            app,
+            &mut lock_library(),
+            &pgn,
+            results.pasted.insert(Pasted::default()),
+        )?,
         Action::Open { game } => library::open(app, &mut lock_library(), game)?,
         Action::Delete { game } => library::delete(app, &mut lock_library(), game)?,
         Action::TakeBack => take_back(app, &mut *lock()?)?,
@@ -136,7 +151,11 @@ fn carry_out(app: &App, request: ActionRequest, results: &mut ActionResults) -> 
         Action::Hint if lock()?.board.is_over() => return Err(Reason::GameOver.into()),
         Action::Hint => {
             let game = copy(BoardGame::awaits_person)?;
-            let best = app.advice(&game).best_line.first().map(|&mv| MoveView::of(game.position(), mv));
+            let best = app
+                .advice(&game)
+                .best_line
+                .first()
+                .map(|&mv| MoveView::of(game.position(), mv));
             // A hint for a position that has gone meanwhile would mislead.
             results.hint = lock().map(|_| best)?;
         }
@@ -146,7 +165,9 @@ fn carry_out(app: &App, request: ActionRequest, results: &mut ActionResults) -> 
         Action::Evaluate(branch) => {
             results.evaluation = Some(branch.evaluate(app, &copy(BoardGame::is_over)?)?)
         }
-        Action::Judge(branch) => results.verdict = Some(branch.judge(app, &copy(BoardGame::is_over)?)?),
+        Action::Judge(branch) => {
+            results.verdict = Some(branch.judge(app, &copy(BoardGame::is_over)?)?)
+        }
         action => {
             let mut state = lock()?;
             change(app, &mut state.board, action)?;
@@ -167,8 +188,12 @@ fn change(app: &App, board: &mut BoardGame, action: Action) -> Result<(), Refusa
         Action::Type { text } => board.play(board.game.attempt_text(&text)?),
         Action::Resume => board.paused = false,
         Action::Resign { side } if !board.is_engine(side.into()) => board.game.resign(side.into()),
-        Action::OfferDraw { side } if !board.is_engine(side.into()) => offer_draw(app, board, side.into())?,
-        Action::AnswerDraw { accept: true } if board.draw_offer.is_some() => board.game.agree_draw(),
+        Action::OfferDraw { side } if !board.is_engine(side.into()) => {
+            offer_draw(app, board, side.into())?
+        }
+        Action::AnswerDraw { accept: true } if board.draw_offer.is_some() => {
+            board.game.agree_draw()
+        }
         Action::AnswerDraw { accept: false } => board.draw_offer = None,
         _ => return Err(Reason::NotNow.into()),
     }
@@ -209,7 +234,9 @@ fn start_review(app: &App, state: &mut AppState) -> Result<(), Reason> {
     if !state.board.is_over() {
         return Err(Reason::NotNow);
     }
-    state.review.get_or_insert(Reviewing::Running { progress: 0.0 });
+    state
+        .review
+        .get_or_insert(Reviewing::Running { progress: 0.0 });
     app.announce(state);
     Ok(())
 }

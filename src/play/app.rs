@@ -53,7 +53,10 @@ impl App {
             }
         };
         // No revision of an earlier run comes again, in case a page has stayed open.
-        let revision = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let revision = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis() as u64;
         let mut state = AppState {
             board,
             store,
@@ -65,7 +68,12 @@ impl App {
         };
         state.review = review::recall(&state);
         let versions = watch::Sender::new(revision);
-        Self { state: state.into(), changed: Condvar::new(), versions, adviser: adviser.into() }
+        Self {
+            state: state.into(),
+            changed: Condvar::new(),
+            versions,
+            adviser: adviser.into(),
+        }
     }
 
     /// Never take the state's lock while holding this one. A draw offer takes them in the other order.
@@ -85,8 +93,14 @@ impl App {
     /// Waits until the version differs, or a flag is due, or `longest` has passed.
     pub fn wait(&self, version: u64, longest: Duration) {
         let state = self.lock();
-        let timeout = state.board.time_to_flag().map_or(longest, |left| left.min(longest));
-        drop(self.changed.wait_timeout_while(state, timeout, |state| state.version == version));
+        let timeout = state
+            .board
+            .time_to_flag()
+            .map_or(longest, |left| left.min(longest));
+        drop(
+            self.changed
+                .wait_timeout_while(state, timeout, |state| state.version == version),
+        );
     }
 
     /// To be called after each change to the game.
@@ -144,6 +158,9 @@ impl AppState {
     /// Tells the store the time on a running clock, the one thing that changes with no commit.
     /// Returns whether one runs.
     pub fn note_clock(&mut self) -> bool {
-        self.board.time_to_flag().inspect(|_| self.store.update(&self.board)).is_some()
+        self.board
+            .time_to_flag()
+            .inspect(|_| self.store.update(&self.board))
+            .is_some()
     }
 }

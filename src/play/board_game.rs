@@ -35,8 +35,16 @@ pub struct BoardGame {
 /// What a newcomer finds: White against a gentle engine, with 7 minutes and 3 seconds a move.
 impl Default for BoardGame {
     fn default() -> Self {
-        let opponent = Opponent { side: Color::Black, rating: Some(800) };
-        Self::new(Position::start(), Variant::Standard, Some(opponent), ChessClock::new(420.0, 3.0))
+        let opponent = Opponent {
+            side: Color::Black,
+            rating: Some(800),
+        };
+        Self::new(
+            Position::start(),
+            Variant::Standard,
+            Some(opponent),
+            ChessClock::new(420.0, 3.0),
+        )
     }
 }
 
@@ -56,7 +64,15 @@ impl BoardGame {
             record.set_tag(&side.to_string(), "Vezir");
             rating.inspect(|rating| record.set_tag(&format!("{side}Elo"), rating.to_string()));
         }
-        Self { game, record, opponent, clock, draw_offer: None, imported: false, paused: false }
+        Self {
+            game,
+            record,
+            opponent,
+            clock,
+            draw_offer: None,
+            imported: false,
+            paused: false,
+        }
     }
 
     /// Whether play has ended. A pasted game has, even one with no result.
@@ -66,8 +82,15 @@ impl BoardGame {
 
     /// As PGN writes it. A result that came with the game's file stands, whatever the rules now say.
     pub fn result(&self) -> &str {
-        let played = self.game.outcome().map(|outcome| result_text(outcome.winner));
-        self.record.tag("Result").filter(|&result| result != "*").or(played).unwrap_or("*")
+        let played = self
+            .game
+            .outcome()
+            .map(|outcome| result_text(outcome.winner));
+        self.record
+            .tag("Result")
+            .filter(|&result| result != "*")
+            .or(played)
+            .unwrap_or("*")
     }
 
     /// How the game came to its [`result`](Self::result), if that is known. A game from elsewhere may have
@@ -76,12 +99,18 @@ impl BoardGame {
         let Outcome { winner, ending } = self.game.outcome()?;
         let mut winners = [Some(Color::White), Some(Color::Black), None].into_iter();
         let recorded = winners.find(|&winner| result_text(winner) == self.result())?;
-        (recorded == winner || ending == Ending::Time).then_some(Outcome { winner: recorded, ending })
+        (recorded == winner || ending == Ending::Time).then_some(Outcome {
+            winner: recorded,
+            ending,
+        })
     }
 
     /// A start with the kings and rooks on their usual squares is Chess960 only by its tag.
     pub fn is_chess960(&self) -> bool {
-        let tagged = self.record.tag("Variant").is_some_and(|name| name.contains("960"));
+        let tagged = self
+            .record
+            .tag("Variant")
+            .is_some_and(|name| name.contains("960"));
         tagged || self.game.positions()[0].variant() == Variant::Chess960
     }
 
@@ -100,15 +129,26 @@ impl BoardGame {
         self.draw_offer.take_if(|&mut offering| offering != side);
         // A person's move shows that someone is looking. The engine's does not.
         self.paused &= self.is_engine(side);
-        let comments = self.clock.iter_mut().map(|clock| clock::to_comment(clock.press(side))).collect();
-        self.record.main.plies.push(Ply { mv: Some(mv), comments, ..Ply::default() });
+        let comments = self
+            .clock
+            .iter_mut()
+            .map(|clock| clock::to_comment(clock.press(side)))
+            .collect();
+        self.record.main.plies.push(Ply {
+            mv: Some(mv),
+            comments,
+            ..Ply::default()
+        });
         self.settle();
     }
 
     /// How many plies a take-back undoes: back to a person's last turn.
     pub fn plies_to_take_back(&self) -> Option<usize> {
         let earlier = &self.game.positions()[..self.game.moves().len()];
-        let back = earlier.iter().rev().position(|position| !self.is_engine(position.side()));
+        let back = earlier
+            .iter()
+            .rev()
+            .position(|position| !self.is_engine(position.side()));
         back.filter(|_| !self.imported).map(|back| back + 1)
     }
 
@@ -122,15 +162,20 @@ impl BoardGame {
         for _ in 0..plies {
             self.game.undo();
             self.record.main.plies.pop();
-            self.clock.iter_mut().for_each(|clock| clock.unpress(self.game.position().side()));
+            self.clock
+                .iter_mut()
+                .for_each(|clock| clock.unpress(self.game.position().side()));
         }
-        (self.draw_offer, self.paused) = (None, false);
+        self.draw_offer = None;
+        self.paused = false;
         self.settle();
     }
 
     /// `None` unless a clock is running.
     pub fn time_to_flag(&self) -> Option<Duration> {
-        self.clock.as_ref().and_then(|clock| Some(clock.left(clock.running()?)))
+        self.clock
+            .as_ref()
+            .and_then(|clock| Some(clock.left(clock.running()?)))
     }
 
     /// Whether a flag has just fallen.

@@ -24,14 +24,22 @@ impl ChessClock {
         if !(1.0..=86_400.0).contains(&base) || !(0.0..=3600.0).contains(&increment) {
             return None;
         }
-        let (base, increment) = (Duration::from_secs_f64(base), Duration::from_secs_f64(increment));
-        Some(Self { base, increment, left: [base; 2], running: None, log: Vec::new() })
+        let base = Duration::from_secs_f64(base);
+        let increment = Duration::from_secs_f64(increment);
+        Some(Self {
+            base,
+            increment,
+            left: [base; 2],
+            running: None,
+            log: Vec::new(),
+        })
     }
 
     /// Never below zero, which is how a fallen flag shows.
     pub fn left(&self, side: Color) -> Duration {
         let since = self.running.filter(|&(running, _)| running == side);
-        self.left[side.index()].saturating_sub(since.map_or(Duration::ZERO, |(_, since)| since.elapsed()))
+        self.left[side.index()]
+            .saturating_sub(since.map_or(Duration::ZERO, |(_, since)| since.elapsed()))
     }
 
     pub fn set(&mut self, side: Color, left: Duration) {
@@ -50,7 +58,11 @@ impl ChessClock {
 
     /// `side` has moved. A move that was made off the clock earns no increment. Returns its time left.
     pub fn press(&mut self, side: Color) -> Duration {
-        let earned = if self.running.is_some() { self.increment } else { Duration::ZERO };
+        let earned = if self.running.is_some() {
+            self.increment
+        } else {
+            Duration::ZERO
+        };
         self.run(None);
         self.left[side.index()] += earned;
         self.log.push(self.left[side.index()]);
@@ -67,7 +79,13 @@ impl ChessClock {
     /// Gives each side the time that it had after its last move.
     pub fn set_from_log(&mut self, to_move: Color) {
         for (back, side) in [!to_move, to_move].into_iter().enumerate() {
-            self.left[side.index()] = self.log.iter().rev().nth(back).copied().unwrap_or(self.base);
+            self.left[side.index()] = self
+                .log
+                .iter()
+                .rev()
+                .nth(back)
+                .copied()
+                .unwrap_or(self.base);
         }
     }
 }
@@ -75,14 +93,23 @@ impl ChessClock {
 /// As PGN writes a clock: `0:06:58.3`.
 pub fn to_text(time: Duration) -> String {
     let seconds = time.as_secs();
-    format!("{}:{:02}:{:02}.{}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis() / 100)
+    format!(
+        "{}:{:02}:{:02}.{}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60,
+        time.subsec_millis() / 100
+    )
 }
 
 /// Reads `H:MM:SS`, with any fraction and with fewer parts.
 pub fn from_text(text: &str) -> Option<Duration> {
-    let seconds =
-        text.split(':').try_fold(0.0, |total, part| Some(total * 60.0 + part.parse::<f64>().ok()?))?;
-    (0.0..1e9).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
+    let seconds = text.split(':').try_fold(0.0, |total, part| {
+        Some(total * 60.0 + part.parse::<f64>().ok()?)
+    })?;
+    (0.0..1e9)
+        .contains(&seconds)
+        .then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
 }
 
 /// The comment in which PGN notes the time left after a move.

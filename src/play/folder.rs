@@ -27,7 +27,11 @@ pub fn review_name(number: u32) -> String {
 
 /// Only a name that we would give: `game-1.pgn` is someone else's file, not a second game 1.
 fn game_number(name: &str) -> Option<u32> {
-    let number = name.strip_prefix("game-")?.strip_suffix(".pgn")?.parse().ok()?;
+    let number = name
+        .strip_prefix("game-")?
+        .strip_suffix(".pgn")?
+        .parse()
+        .ok()?;
     (game_name(number) == name).then_some(number)
 }
 
@@ -76,19 +80,23 @@ impl Folder {
 
     /// Whether this is the temporary file of a save that was killed: a stem and six random characters.
     fn is_left_over(&self, name: &str) -> bool {
-        let Some((stem, random)) = name.split_at_checked(name.len().saturating_sub(6)) else { return false };
+        let Some((stem, random)) = name.split_at_checked(name.len().saturating_sub(6)) else {
+            return false;
+        };
         let replaces_ours = |target: &str| {
             [CURRENT, ACCESS_KEY].contains(&target)
                 || game_number(&target.replace(".review.json", ".pgn")).is_some()
         };
         // Other programs use the bare stem too, so there the text must be a game or a game's number.
-        let holds_ours = |text: Vec<u8>| text.starts_with(b"[Event") || text.iter().all(u8::is_ascii_digit);
+        let holds_ours =
+            |text: Vec<u8>| text.starts_with(b"[Event") || text.iter().all(u8::is_ascii_digit);
         random.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && match stem {
                 ".tmp" => self.read(name).is_ok_and(holds_ours),
-                _ => {
-                    stem.strip_prefix('.').and_then(|stem| stem.strip_suffix('.')).is_some_and(replaces_ours)
-                }
+                _ => stem
+                    .strip_prefix('.')
+                    .and_then(|stem| stem.strip_suffix('.'))
+                    .is_some_and(replaces_ours),
             }
     }
 

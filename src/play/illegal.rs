@@ -8,7 +8,9 @@ use serde::Deserialize;
 use super::refusal::{Reason, Refusal};
 use super::wire::SquareName;
 use crate::chess::san::Pattern;
-use crate::chess::{Bitboard, Game, Move, MoveError, Piece, Position, Role, Square, Variant, attacks};
+use crate::chess::{
+    Bitboard, Game, Move, MoveError, Piece, Position, Role, Square, Variant, attacks,
+};
 
 /// A move as someone tries it, legal or not.
 #[derive(Deserialize)]
@@ -33,9 +35,11 @@ pub struct MoveGesture {
 impl MoveAttempt {
     pub fn resolve(self, game: &Game) -> Result<Move, Refusal> {
         match self {
-            Self::Gesture(MoveGesture { from, to, promotion }) => {
-                game.attempt(from.0, to.0, promotion.and_then(Role::from_letter))
-            }
+            Self::Gesture(MoveGesture {
+                from,
+                to,
+                promotion,
+            }) => game.attempt(from.0, to.0, promotion.and_then(Role::from_letter)),
             Self::Typed { text } => game.attempt_text(&text),
         }
     }
@@ -58,11 +62,19 @@ impl Move {
 
 impl Game {
     /// The move that takes a piece from one square to another.
-    pub(super) fn attempt(&self, from: Square, to: Square, promotion: Option<Role>) -> Result<Move, Refusal> {
+    pub(super) fn attempt(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Result<Move, Refusal> {
         let position = self.position();
         let mut fitting = position.legal_moves();
         fitting.retain(|mv| mv.from() == from && mv.drop_squares().has(to));
-        if let Some(&mv) = fitting.iter().find(|mv| mv.promotion().is_none() || mv.promotion() == promotion) {
+        if let Some(&mv) = fitting
+            .iter()
+            .find(|mv| mv.promotion().is_none() || mv.promotion() == promotion)
+        {
             return Ok(mv);
         }
         let refusal = match position.piece_at(from) {
@@ -71,29 +83,50 @@ impl Game {
             Some(piece) if piece.color() != position.side() => {
                 Refusal::at(Reason::OpponentsPiece, from.bit())
             }
-            Some(piece) if self.looks_like_castling(piece, from, to) => self.why_no_castling(to > from),
+            Some(piece) if self.looks_like_castling(piece, from, to) => {
+                self.why_no_castling(to > from)
+            }
             Some(piece) => position.why_not(piece, from, to),
         };
-        Err(Refusal { role: position.piece_at(from).map(|piece| piece.role().into()), ..refusal })
+        Err(Refusal {
+            role: position.piece_at(from).map(|piece| piece.role().into()),
+            ..refusal
+        })
     }
 
     /// A typed move. Only the parser chooses it: a text that it refuses is explained, never played.
     pub(crate) fn attempt_text(&self, text: &str) -> Result<Move, Refusal> {
         let position = self.position();
-        position.parse_san(text).map_err(|error| match (error, position.likeliest_reading(text)) {
-            (MoveError::Ambiguous(_), _) => Reason::Ambiguous.into(),
-            (_, None) => Reason::Unreadable.into(),
-            (_, Some(Pattern::Castling { short })) => self.why_no_castling(short),
-            (_, Some(Pattern::Step { role, file, rank, to, promotion })) => {
-                let pieces = role.map_or(Bitboard::FULL, |role| position.pieces(position.side(), role));
-                let named = pieces.into_iter().filter(|from| {
-                    file.is_none_or(|file| file == from.file()) && rank.is_none_or(|rank| rank == from.rank())
-                });
-                // The piece that comes nearest to making the move explains why it cannot.
-                let refusals = named.map(|from| self.why_not_as_typed(from, to, promotion));
-                refusals.max_by_key(|refusal| refusal.reason).unwrap_or(Reason::NoPiece.into())
-            }
-        })
+        position
+            .parse_san(text)
+            .map_err(|error| match (error, position.likeliest_reading(text)) {
+                (MoveError::Ambiguous(_), _) => Reason::Ambiguous.into(),
+                (_, None) => Reason::Unreadable.into(),
+                (_, Some(Pattern::Castling { short })) => self.why_no_castling(short),
+                (
+                    _,
+                    Some(Pattern::Step {
+                        role,
+                        file,
+                        rank,
+                        to,
+                        promotion,
+                    }),
+                ) => {
+                    let pieces = role.map_or(Bitboard::FULL, |role| {
+                        position.pieces(position.side(), role)
+                    });
+                    let named = pieces.into_iter().filter(|from| {
+                        file.is_none_or(|file| file == from.file())
+                            && rank.is_none_or(|rank| rank == from.rank())
+                    });
+                    // The piece that comes nearest to making the move explains why it cannot.
+                    let refusals = named.map(|from| self.why_not_as_typed(from, to, promotion));
+                    refusals
+                        .max_by_key(|refusal| refusal.reason)
+                        .unwrap_or(Reason::NoPiece.into())
+                }
+            })
     }
 
     /// A drag between these squares may be legal, and still not be what the text says.
@@ -109,7 +142,8 @@ impl Game {
     /// Going by where king and rooks began. A king that has castled stands beside a rook too, and a step
     /// towards that one is just a step.
     fn looks_like_castling(&self, piece: Piece, from: Square, to: Square) -> bool {
-        let (start, us) = (&self.positions()[0], piece.color());
+        let start = &self.positions()[0];
+        let us = piece.color();
         let at = |file: u8| Square::at(file, us.rank(0));
         let (home, rooks) = match start.variant() {
             Variant::Standard => (at(4), at(0).bit() | at(7).bit()),
@@ -117,7 +151,8 @@ impl Game {
         };
         let far = from.file().abs_diff(to.file()) >= 2;
         let leaps = from == home && far && matches!(to.file(), 2 | 6);
-        let onto_rook = (from == home || far) && (rooks & self.position().pieces(us, Role::Rook)).has(to);
+        let onto_rook =
+            (from == home || far) && (rooks & self.position().pieces(us, Role::Rook)).has(to);
         piece.role() == Role::King
             && from.rank() == us.rank(0)
             && to.rank() == us.rank(0)
@@ -127,14 +162,18 @@ impl Game {
     /// A right that is gone comes first, since no later move can bring it back.
     fn why_no_castling(&self, short: bool) -> Refusal {
         let position = self.position();
-        let (us, king) = (position.side(), position.king(position.side()));
+        let us = position.side();
+        let king = position.king(position.side());
         let right = |position: &Position| {
             (position.castling_rooks() & position.color(us))
                 .into_iter()
                 .find(|&rook| (rook > position.king(us)) == short)
         };
         let Some(rook) = right(position) else {
-            let king_moved = self.positions().iter().any(|earlier| earlier.king(us) != king);
+            let king_moved = self
+                .positions()
+                .iter()
+                .any(|earlier| earlier.king(us) != king);
             return match right(&self.positions()[0]) {
                 _ if king_moved => Refusal::at(Reason::KingMoved, [king]),
                 Some(rook) => Refusal::at(Reason::RookMoved, [rook]),
@@ -147,13 +186,17 @@ impl Game {
         } else if position.in_check() {
             Refusal::at(Reason::CastlingInCheck, king.bit() | position.checkers())
         } else {
-            let attackers = attacked
-                .into_iter()
-                .fold(attacked, |all, square| all | position.enemies_on(square, position.occupied()));
+            let attackers = attacked.into_iter().fold(attacked, |all, square| {
+                all | position.enemies_on(square, position.occupied())
+            });
             // In Chess960 the rook itself may be what shields the king.
             Refusal::at(
                 Reason::CastlingAttacked,
-                if attacked.any() { attackers } else { king.bit() | rook.bit() },
+                if attacked.any() {
+                    attackers
+                } else {
+                    king.bit() | rook.bit()
+                },
             )
         }
     }
@@ -167,7 +210,8 @@ impl Position {
 
     /// For any move but castling: first the piece's own way of moving, then its path, then the king's safety.
     fn why_not(&self, piece: Piece, from: Square, to: Square) -> Refusal {
-        let (us, occupied) = (self.side(), self.occupied());
+        let us = self.side();
+        let occupied = self.occupied();
         let mut reach = attacks::of(piece, from, Bitboard::EMPTY);
         if piece.role() == Role::Pawn {
             let step = from.bit().advance(us);
@@ -176,7 +220,8 @@ impl Position {
         let in_the_way = attacks::between(from, to) & occupied;
         // Where a pawn that is captured en passant stands.
         let beside = Square::at(to.file(), from.rank()).bit();
-        let pawn_takes_nothing = piece.role() == Role::Pawn && from.file() != to.file() && !occupied.has(to);
+        let pawn_takes_nothing =
+            piece.role() == Role::Pawn && from.file() != to.file() && !occupied.has(to);
 
         if !reach.has(to) {
             Refusal::at(Reason::Shape, from.bit() | to.bit())
@@ -204,9 +249,15 @@ impl Position {
     /// The king, and the pieces that would attack it after the move.
     fn why_unsafe(&self, from: Square, to: Square, also_captured: Bitboard) -> Refusal {
         let moves_king = from == self.king(self.side());
-        let king = if moves_king { to } else { self.king(self.side()) };
-        let attackers =
-            self.enemies_on(king, (self.occupied() ^ from.bit() ^ also_captured) | to.bit()) & !to.bit();
+        let king = if moves_king {
+            to
+        } else {
+            self.king(self.side())
+        };
+        let attackers = self.enemies_on(
+            king,
+            (self.occupied() ^ from.bit() ^ also_captured) | to.bit(),
+        ) & !to.bit();
         let (reason, also_marked) = if moves_king {
             (Reason::IntoCheck, Bitboard::EMPTY)
         } else if self.checkers().several() {
@@ -215,7 +266,14 @@ impl Position {
             (Reason::StillInCheck, Bitboard::EMPTY)
         } else {
             // The move may well capture or block a checker. What is wrong is the attack that it uncovers.
-            (Reason::Pinned, if attackers.any() { from.bit() } else { Bitboard::EMPTY })
+            (
+                Reason::Pinned,
+                if attackers.any() {
+                    from.bit()
+                } else {
+                    Bitboard::EMPTY
+                },
+            )
         };
         Refusal::at(reason, king.bit() | attackers | also_marked)
     }
@@ -242,26 +300,69 @@ mod tests {
             (rooks(), "Kh1", CastlingNotation, "e1 h1"),
             (rooks().then("O-O Ke7"), "Kf1", OwnPiece, "f1"),
             (rooks().then("Kf1 Ke7"), "f1h1", KingMoved, "f1"),
-            (Game::at("4k3/8/8/8/8/8/8/4K2R w - -"), "O-O", NoCastlingRight, "e1"),
-            (Game::at("k3r3/8/8/8/8/3n4/4B3/4K3 w - -"), "Bxd3", Pinned, "e1 e2 e8"),
-            (Game::at("k3r3/8/8/8/8/3n4/8/4KB2 w - -"), "Bxd3", DoubleCheck, "e1 d3 e8"),
+            (
+                Game::at("4k3/8/8/8/8/8/8/4K2R w - -"),
+                "O-O",
+                NoCastlingRight,
+                "e1",
+            ),
+            (
+                Game::at("k3r3/8/8/8/8/3n4/4B3/4K3 w - -"),
+                "Bxd3",
+                Pinned,
+                "e1 e2 e8",
+            ),
+            (
+                Game::at("k3r3/8/8/8/8/3n4/8/4KB2 w - -"),
+                "Bxd3",
+                DoubleCheck,
+                "e1 d3 e8",
+            ),
             (Game::after("e4 e5"), "e5", PawnBlocked, "e5"),
             (Game::after(""), "exd3", PawnNeedsCapture, "d3"),
-            (Game::after("e4 a6 e5 d5 h3 h6"), "exd6", EnPassantPassed, "d5 d6"),
-            (Game::at("4k3/2p5/8/KP5r/8/8/8/8 b - -").then("c5"), "bxc6", Pinned, "a5 b5 h5"),
+            (
+                Game::after("e4 a6 e5 d5 h3 h6"),
+                "exd6",
+                EnPassantPassed,
+                "d5 d6",
+            ),
+            (
+                Game::at("4k3/2p5/8/KP5r/8/8/8/8 b - -").then("c5"),
+                "bxc6",
+                Pinned,
+                "a5 b5 h5",
+            ),
             (Game::after("d4 e6 Nc3 Bb4"), "Ne4", Pinned, "e1 c3 b4"),
             (Game::after("d4 e6 h3 Bb4"), "Nf3", StillInCheck, "e1 b4"),
             (Game::after("d4 e6 h3 Bb4"), "Kd2", IntoCheck, "d2 b4"),
             (rooks().then("Ke2 Ke7 Ke1 Ke8"), "e1g1", KingMoved, "e1"),
             (rooks().then("Rh2 Ke7 Rh1 Ke8"), "O-O", RookMoved, "h1"),
             (Game::after(""), "O-O", CastlingBlocked, "f1 g1"),
-            (rooks().then("Ra2 Kd7 Ra3 Rhe8"), "O-O", CastlingInCheck, "e1 e8"),
+            (
+                rooks().then("Ra2 Kd7 Ra3 Rhe8"),
+                "O-O",
+                CastlingInCheck,
+                "e1 e8",
+            ),
             (rooks().then("Ra2 Rf8"), "e1g1", CastlingAttacked, "f1 f8"),
-            (Game::at("4k3/P7/8/8/8/8/8/4K3 w - -"), "a8", Promotion, "a7 a8"),
+            (
+                Game::at("4k3/P7/8/8/8/8/8/4K3 w - -"),
+                "a8",
+                Promotion,
+                "a7 a8",
+            ),
         ] {
             let refusal = game.attempt_text(text).unwrap_err();
-            let marked: Vec<String> = refusal.squares.iter().map(|name| name.0.to_string()).collect();
-            assert_eq!((refusal.reason, marked.join(" ").as_str()), (reason, squares), "{text}");
+            let marked: Vec<String> = refusal
+                .squares
+                .iter()
+                .map(|name| name.0.to_string())
+                .collect();
+            assert_eq!(
+                (refusal.reason, marked.join(" ").as_str()),
+                (reason, squares),
+                "{text}"
+            );
         }
     }
 }

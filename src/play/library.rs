@@ -48,22 +48,36 @@ pub fn list(store: &GameStore, before: Option<u32>) -> Vec<SavedGame> {
             holds_more: PgnReader::new(input::lines(&file[..])).nth(1).is_some(),
             problem: Explanation::default(),
         },
-        Err(error) => SavedGame { game, problem: error.explanation(), ..SavedGame::default() },
+        Err(error) => SavedGame {
+            game,
+            problem: error.explanation(),
+            ..SavedGame::default()
+        },
     };
-    let older = store.numbers().into_iter().rev().filter(|&game| before.is_none_or(|before| game < before));
+    let older = store
+        .numbers()
+        .into_iter()
+        .rev()
+        .filter(|&game| before.is_none_or(|before| game < before));
     older.take(LISTED_GAMES).map(describe).collect()
 }
 
 /// A failure leaves the game on the board as it is.
 pub fn open(app: &App, state: &mut AppState, game: u32) -> Result<(), Refusal> {
-    state.board = state.store.open(game).map_err(|error| Refusal::because(Reason::BadPgn, &error))?;
+    state.board = state
+        .store
+        .open(game)
+        .map_err(|error| Refusal::because(Reason::BadPgn, &error))?;
     app.commit(state);
     Ok(())
 }
 
 pub fn delete(app: &App, state: &mut AppState, game: u32) -> Result<(), Refusal> {
     let on_board = state.store.current_number() == Some(game);
-    state.store.delete(game).map_err(|error| Refusal::because(Reason::Storage, &error))?;
+    state
+        .store
+        .delete(game)
+        .map_err(|error| Refusal::because(Reason::Storage, &error))?;
     // A warning may have been about this very game, and a full disk now has room.
     state.storage_problem = state.store.flush().err();
     if on_board {
@@ -97,15 +111,26 @@ impl Explain for LeftOut {
 }
 
 /// Saves each game that can be read and is not there yet, and shows the first.
-pub fn import(app: &App, state: &mut AppState, pgn: &str, pasted: &mut Pasted) -> Result<(), Refusal> {
-    let (mut reader, mut texts, mut broken) =
-        (PgnReader::new(input::lines(pgn.as_bytes())), Vec::new(), Vec::new());
+pub fn import(
+    app: &App,
+    state: &mut AppState,
+    pgn: &str,
+    pasted: &mut Pasted,
+) -> Result<(), Refusal> {
+    let mut reader = PgnReader::new(input::lines(pgn.as_bytes()));
+    let mut texts = Vec::new();
+    let mut broken = Vec::new();
     let mut warnings = Vec::new();
     for number in 1.. {
         // Warnings can come with the end of the text too.
         let record = reader.next();
-        warnings
-            .extend(reader.warnings().iter().take(MAX_WARNINGS - warnings.len()).map(Explain::explanation));
+        warnings.extend(
+            reader
+                .warnings()
+                .iter()
+                .take(MAX_WARNINGS - warnings.len())
+                .map(Explain::explanation),
+        );
         match record.map(|record| saved::import(record?)) {
             None => break,
             Some(_) if number > MAX_PASTED_GAMES => return Err(Reason::GameCount.into()),
@@ -115,7 +140,11 @@ pub fn import(app: &App, state: &mut AppState, pgn: &str, pasted: &mut Pasted) -
     }
     *pasted = Pasted {
         taken: texts.len(),
-        notes: broken.iter().map(Explain::explanation).chain(warnings).collect(),
+        notes: broken
+            .iter()
+            .map(Explain::explanation)
+            .chain(warnings)
+            .collect(),
     };
     match (state.store.add(texts), broken.first()) {
         (Some(first), _) => open(app, state, first),
@@ -126,10 +155,25 @@ pub fn import(app: &App, state: &mut AppState, pgn: &str, pasted: &mut Pasted) -
 
 /// Like `vezir-12-2026-03-01-Tal-Botvinnik.pgn`. It has only letters, digits and hyphens before the dot.
 pub fn download_name(state: &AppState) -> String {
-    let Heading { white, black, date, .. } = Heading::of(&state.board);
-    let number = state.store.current_number().map(|number| number.to_string());
-    let parts = [Some("vezir".into()), number, date, white, black].into_iter().flatten();
-    let short: Vec<String> = parts.map(|part| part.chars().take(FILE_NAME_CHARACTERS).collect()).collect();
-    let words = short.iter().flat_map(|part| part.split(|letter: char| !letter.is_alphanumeric()));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-") + ".pgn"
+    let Heading {
+        white, black, date, ..
+    } = Heading::of(&state.board);
+    let number = state
+        .store
+        .current_number()
+        .map(|number| number.to_string());
+    let parts = [Some("vezir".into()), number, date, white, black]
+        .into_iter()
+        .flatten();
+    let short: Vec<String> = parts
+        .map(|part| part.chars().take(FILE_NAME_CHARACTERS).collect())
+        .collect();
+    let words = short
+        .iter()
+        .flat_map(|part| part.split(|letter: char| !letter.is_alphanumeric()));
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+        + ".pgn"
 }

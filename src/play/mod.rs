@@ -58,12 +58,14 @@ pub fn run(
     opens_browser: bool,
     folder: Option<PathBuf>,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
-        io::ErrorKind::AddrInUse => PlayError::PortInUse(port),
-        _ => PlayError::Port(port, error),
-    })?;
+    let listener =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => PlayError::PortInUse(port),
+            _ => PlayError::Port(port, error),
+        })?;
     let folder = Folder::open(folder)?;
-    let access = Access::open(&folder).map_err(|error| PlayError::Folder(folder.path().into(), error))?;
+    let access =
+        Access::open(&folder).map_err(|error| PlayError::Folder(folder.path().into(), error))?;
     let address = format!("http://{}/", listener.local_addr()?);
     let greeting = format!(
         "The board is at {address}?key={}\nGames are saved in {}",
@@ -72,11 +74,14 @@ pub fn run(
     );
 
     let app = Arc::new(App::new(folder, Engine::new()?));
-    let (engine, for_opponent) = (Engine::new()?, Arc::clone(&app));
+    let engine = Engine::new()?;
+    let for_opponent = Arc::clone(&app);
     let runtime = server::start(&app)?;
     std::thread::Builder::new().spawn(move || opponent::run(&for_opponent, engine))?;
     say(greeting);
-    if opens_browser && open::that_detached(format!("{address}?ticket={}", access.issue_ticket())).is_err() {
+    if opens_browser
+        && open::that_detached(format!("{address}?ticket={}", access.issue_ticket())).is_err()
+    {
         eprintln!("No browser could be started; open the address in yours.");
     }
     Ok(server::serve(&runtime, listener, app, access)?)
@@ -86,10 +91,18 @@ pub fn run(
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
-    let app = App::new(Folder::open(Some(folder.path().into())).unwrap(), Engine::new().unwrap());
+    let app = App::new(
+        Folder::open(Some(folder.path().into())).unwrap(),
+        Engine::new().unwrap(),
+    );
     for body in bytes.split(|&byte| byte == b'\n') {
         app.lock().revision = 0;
-        routes::route(&app, &hyper::Method::POST, &hyper::Uri::from_static("/api/action"), body);
+        routes::route(
+            &app,
+            &hyper::Method::POST,
+            &hyper::Uri::from_static("/api/action"),
+            body,
+        );
         let mut state = app.lock();
         let resumed = state.store.resume().unwrap();
         assert!(resumed.is_none_or(|board| board.game.positions() == state.board.game.positions()));

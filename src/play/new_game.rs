@@ -43,20 +43,28 @@ enum VariantName {
 impl NewGame {
     /// Comes before anything is changed, so a refused set-up costs the game on the board nothing.
     pub fn validate(self) -> Result<BoardGame, Refusal> {
-        let variant =
-            Variant::chess960_if(self.chess960.is_some() || self.variant == Some(VariantName::Chess960));
+        let variant = Variant::chess960_if(
+            self.chess960.is_some() || self.variant == Some(VariantName::Chess960),
+        );
         let start = match (&self.fen, self.chess960) {
             (Some(fen), _) => read_fen(fen, variant)?,
             (None, Some(number @ ..960)) => Position::chess960(number, number),
             (None, Some(_)) => return Err(Reason::BadNumber.into()),
             (None, None) => Position::start(),
         };
-        if self.rating.is_some_and(|rating| !Handicap::RATINGS.contains(&rating)) {
+        if self
+            .rating
+            .is_some_and(|rating| !Handicap::RATINGS.contains(&rating))
+        {
             return Err(Reason::BadNumber.into());
         }
-        let clock =
-            self.clock.map(|[base, increment]| ChessClock::new(base, increment).ok_or(Reason::BadClock));
-        let opponent = self.engine.map(|side| Opponent { side: side.into(), rating: self.rating });
+        let clock = self
+            .clock
+            .map(|[base, increment]| ChessClock::new(base, increment).ok_or(Reason::BadClock));
+        let opponent = self.engine.map(|side| Opponent {
+            side: side.into(),
+            rating: self.rating,
+        });
         let mut board = BoardGame::new(start, variant, opponent, clock.transpose()?);
         for (side, name) in Color::ALL.into_iter().zip([self.white, self.black]) {
             let name = name.as_deref().unwrap_or_default().trim();
@@ -79,8 +87,13 @@ fn read_fen(fen: &str, variant: Variant) -> Result<Position, Refusal> {
     };
     let position = read(Variant::Chess960)?;
     let is_start = || (0..960).any(|number| position == Position::chess960(number, number));
-    let is_clear = variant == Variant::Chess960 || position == read(Variant::Standard)? || is_start();
-    if is_clear { Ok(position) } else { Err(Reason::NeedsChess960.into()) }
+    let is_clear =
+        variant == Variant::Chess960 || position == read(Variant::Standard)? || is_start();
+    if is_clear {
+        Ok(position)
+    } else {
+        Err(Reason::NeedsChess960.into())
+    }
 }
 
 #[cfg(test)]
@@ -89,13 +102,23 @@ mod tests {
 
     #[test]
     fn a_fen_is_chess960_only_if_that_is_meant() {
-        let read = |fen, variant| read_fen(fen, variant).map(|start| start.variant()).map_err(|no| no.reason);
+        let read = |fen, variant| {
+            read_fen(fen, variant)
+                .map(|start| start.variant())
+                .map_err(|no| no.reason)
+        };
         let misplaced = "1r2k2r/8/8/8/8/8/8/1R2K2R w KQkq -";
-        assert_eq!(read(misplaced, Variant::Standard), Err(Reason::NeedsChess960));
+        assert_eq!(
+            read(misplaced, Variant::Standard),
+            Err(Reason::NeedsChess960)
+        );
         assert_eq!(read(misplaced, Variant::Chess960), Ok(Variant::Chess960));
         for (fen, variant) in [
             ("1r2k2r/8/8/8/8/8/8/1R2K2R w HBhb -", Variant::Chess960),
-            ("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1", Variant::Chess960),
+            (
+                "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1",
+                Variant::Chess960,
+            ),
             ("4k3/8/8/8/8/8/8/4K2R w KQkq -", Variant::Standard),
         ] {
             assert_eq!(read(fen, Variant::Standard), Ok(variant), "{fen}");

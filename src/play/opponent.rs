@@ -30,11 +30,16 @@ pub fn run(app: &App, mut engine: Engine) {
     engine.settings.move_overhead = 50;
     loop {
         let mut state = app.lock();
-        let (board, revision, version) = (state.board.clone(), state.revision, state.version);
+        let board = state.board.clone();
+        let revision = state.revision;
+        let version = state.version;
         if matches!(state.review, Some(Reviewing::Running { .. })) {
             drop(state);
             review::run(app, &mut engine, &board.game, revision);
-        } else if let Some(opponent) = board.opponent.filter(|_| !board.is_over() && !board.awaits_person()) {
+        } else if let Some(opponent) = board
+            .opponent
+            .filter(|_| !board.is_over() && !board.awaits_person())
+        {
             let signals = Arc::clone(state.signals.insert(Arc::default()));
             drop(state);
             reply(app, &mut engine, &board, opponent, &signals);
@@ -60,14 +65,22 @@ fn reply(
         moves_to_go: None,
     });
     engine.settings.rating = rating;
-    let limits = Limits { clock, move_time: Some(LONGEST_THOUGHT_MILLISECONDS), ..Limits::default() };
+    let limits = Limits {
+        clock,
+        move_time: Some(LONGEST_THOUGHT_MILLISECONDS),
+        ..Limits::default()
+    };
     let answer = engine.search_with(&board.game, &limits, signals, &mut |_| {});
     // The pause is on the engine's own clock, so it shrinks when time is short.
-    let pause = board.time_to_flag().map_or(SHORTEST_THOUGHT, |left| SHORTEST_THOUGHT.min(left / 100));
+    let pause = board
+        .time_to_flag()
+        .map_or(SHORTEST_THOUGHT, |left| SHORTEST_THOUGHT.min(left / 100));
     std::thread::sleep(pause.saturating_sub(signals.elapsed()));
 
     let mut state = app.lock();
-    let Some(line) = answer.lines.first().filter(|_| !signals.is_stopped()) else { return };
+    let Some(line) = answer.lines.first().filter(|_| !signals.is_stopped()) else {
+        return;
+    };
     state.board.play(line.moves[0]);
     // After twenty moves in which nothing has happened, it offers a draw, once.
     let score = line.score.to_uci(board.game.position());
@@ -80,7 +93,10 @@ fn reply(
 
 /// Nodes rather than time, so that a slow or busy machine gives advice that is just as good.
 pub fn advice_limits() -> Limits {
-    Limits { nodes: Some(ADVICE_NODES), ..Limits::default() }
+    Limits {
+        nodes: Some(ADVICE_NODES),
+        ..Limits::default()
+    }
 }
 
 impl App {

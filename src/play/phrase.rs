@@ -192,7 +192,10 @@ pub trait Explain: Display {
     fn phrases(&self) -> Vec<Phrase>;
 
     fn explanation(&self) -> Explanation {
-        Explanation { detail: Some(self.to_string()), cause: self.phrases() }
+        Explanation {
+            detail: Some(self.to_string()),
+            cause: self.phrases(),
+        }
     }
 
     /// The phrases, after one that says where.
@@ -220,7 +223,9 @@ impl Explain for io::Error {
             ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Phrase::NotAllowed,
             ErrorKind::NotFound => Phrase::NotFound,
             ErrorKind::FileTooLarge => Phrase::FileTooLarge,
-            _ => Phrase::SystemError { count: self.raw_os_error().unwrap_or(0) },
+            _ => Phrase::SystemError {
+                count: self.raw_os_error().unwrap_or(0),
+            },
         }]
     }
 }
@@ -240,14 +245,24 @@ impl Explain for LoadError {
 impl Explain for FenError {
     fn phrases(&self) -> Vec<Phrase> {
         vec![match self.clone() {
-            Self::Missing(field) => Phrase::FenLacks { field: field.into() },
+            Self::Missing(field) => Phrase::FenLacks {
+                field: field.into(),
+            },
             Self::RankCount(count) => Phrase::FenRankCount { count },
             Self::RankLength(rank, count) => Phrase::FenRankLength { rank, count },
-            Self::Field(field, text) => Phrase::FenInvalid { field: field.into(), text },
+            Self::Field(field, text) => Phrase::FenInvalid {
+                field: field.into(),
+                text,
+            },
             Self::Trailing(text) => Phrase::FenTrailing { text },
             Self::Impossible(why) => match why {
-                Impossible::Kings(side, count) => Phrase::KingCount { side: side.into(), count },
-                Impossible::PawnOnBackRank(square) => Phrase::PawnOnBackRank { text: square.to_string() },
+                Impossible::Kings(side, count) => Phrase::KingCount {
+                    side: side.into(),
+                    count,
+                },
+                Impossible::PawnOnBackRank(square) => Phrase::PawnOnBackRank {
+                    text: square.to_string(),
+                },
                 Impossible::Material(side) => Phrase::TooManyMen { side: side.into() },
                 Impossible::IdleSideInCheck(side) => Phrase::IdleSideInCheck { side: side.into() },
                 Impossible::TooManyCheckers(side) => Phrase::TooManyCheckers { side: side.into() },
@@ -301,10 +316,18 @@ impl Explain for PgnWarning {
             BraceInComment => Phrase::BraceInComment,
             VariationKeptAsComment(text) => Phrase::VariationKeptAsComment { text },
             NewGameAssumed => Phrase::NewGameAssumed,
-            MoveNumber { written, counted } => Phrase::MoveNumber { written, count: counted },
-            LanguageAssumed(language) => Phrase::LanguageAssumed { language: language.code().into() },
+            MoveNumber { written, counted } => Phrase::MoveNumber {
+                written,
+                count: counted,
+            },
+            LanguageAssumed(language) => Phrase::LanguageAssumed {
+                language: language.code().into(),
+            },
             Chess960Assumed => Phrase::Chess960Assumed,
-            ResultChanged { written, taken } => Phrase::ResultChanged { text: written, taken: taken.into() },
+            ResultChanged { written, taken } => Phrase::ResultChanged {
+                text: written,
+                taken: taken.into(),
+            },
         };
         vec![Phrase::AtLine { count: self.line }, what]
     }

@@ -79,11 +79,19 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn at(reason: Reason, squares: impl IntoIterator<Item = Square>) -> Self {
-        Self { reason, role: None, squares: names(squares), explanation: Explanation::default() }
+        Self {
+            reason,
+            role: None,
+            squares: names(squares),
+            explanation: Explanation::default(),
+        }
     }
 
     pub fn because(reason: Reason, error: &impl Explain) -> Self {
-        Self { explanation: error.explanation(), ..reason.into() }
+        Self {
+            explanation: error.explanation(),
+            ..reason.into()
+        }
     }
 }
 

@@ -53,8 +53,13 @@ impl ReviewView {
     fn of(game: &Game, review: &Review) -> Self {
         let moves = review.0.iter().zip(game.positions()).zip(game.moves());
         Self {
-            start: review.0.first().map_or(50.0, |verdict| verdict.before.chances),
-            moves: moves.map(|((verdict, before), &mv)| VerdictView::of(before, mv, verdict)).collect(),
+            start: review
+                .0
+                .first()
+                .map_or(50.0, |verdict| verdict.before.chances),
+            moves: moves
+                .map(|((verdict, before), &mv)| VerdictView::of(before, mv, verdict))
+                .collect(),
             accuracy: Accuracies {
                 white: review.accuracy(Color::White),
                 black: review.accuracy(Color::Black),
@@ -84,7 +89,9 @@ impl VerdictView {
         let consequence = verdict.mark().and(verdict.consequence());
         let reply = verdict.after.best_line.first();
         // A missed mate has no punishment: the opponent's best reply is just a move.
-        let punished = consequence.as_ref().is_some_and(|what| !matches!(what, Consequence::MissesMate(_)));
+        let punished = consequence
+            .as_ref()
+            .is_some_and(|what| !matches!(what, Consequence::MissesMate(_)));
         Self {
             score: verdict.after.score.into(),
             chances: verdict.after.chances,
@@ -94,7 +101,9 @@ impl VerdictView {
                 .and(verdict.before.best_line.first())
                 .map(|&best| MoveView::of(before, best)),
             consequence: consequence.map(ConsequenceView::from),
-            punishment: reply.filter(|_| punished).map(|&reply| MoveView::of(&before.play(mv), reply)),
+            punishment: reply
+                .filter(|_| punished)
+                .map(|&reply| MoveView::of(&before.play(mv), reply)),
         }
     }
 }
@@ -161,7 +170,9 @@ impl From<Consequence> for ConsequenceView {
 pub fn run(app: &App, engine: &mut Engine, game: &Game, revision: u64) {
     let lock = || Some(app.lock()).filter(|state| state.revision == revision);
     let report = |progress: f64| {
-        let Some(mut state) = lock() else { return ControlFlow::Break(()) };
+        let Some(mut state) = lock() else {
+            return ControlFlow::Break(());
+        };
         state.review = Some(Reviewing::Running { progress });
         app.announce(&mut state);
         ControlFlow::Continue(())
@@ -169,7 +180,9 @@ pub fn run(app: &App, engine: &mut Engine, game: &Game, revision: u64) {
     // The same engine has just been playing, perhaps weakened.
     engine.settings.rating = None;
     let review = Judge::new(engine, &advice_limits()).review(game, &Color::ALL, report);
-    let Some((review, mut state)) = review.zip(lock()) else { return };
+    let Some((review, mut state)) = review.zip(lock()) else {
+        return;
+    };
     let review = ReviewView::of(game, &review);
     keep(&state, review.clone());
     state.review = Some(Reviewing::Done(review));
@@ -193,14 +206,23 @@ fn identity(game: &Game) -> String {
 
 /// A failure costs only the time to review again, so it is not reported.
 fn keep(state: &AppState, review: ReviewView) -> Option<()> {
-    let file = ReviewFile { format: FORMAT, game: identity(&state.board.game), review };
+    let file = ReviewFile {
+        format: FORMAT,
+        game: identity(&state.board.game),
+        review,
+    };
     let name = review_name(state.store.current_number()?);
-    state.store.folder.write(&name, &serde_json::to_string(&file).ok()?).ok()
+    state
+        .store
+        .folder
+        .write(&name, &serde_json::to_string(&file).ok()?)
+        .ok()
 }
 
 /// The review that the game on the board had before.
 pub fn recall(state: &AppState) -> Option<Reviewing> {
-    let (game, name) = (&state.board.game, review_name(state.store.current_number()?));
+    let game = &state.board.game;
+    let name = review_name(state.store.current_number()?);
     let file: ReviewFile = serde_json::from_slice(&state.store.folder.read(&name).ok()?).ok()?;
     let fits = file.game == identity(game) && file.review.moves.len() == game.moves().len();
     (file.format == FORMAT && fits && state.board.is_over()).then_some(Reviewing::Done(file.review))

@@ -20,19 +20,33 @@ pub struct Reply {
 impl Reply {
     /// A line of text, for whoever called a route by hand.
     pub fn plain(status: StatusCode, text: impl ToString) -> Self {
-        Self { status, ..Self::of("text/plain", text.to_string() + "\n") }
+        Self {
+            status,
+            ..Self::of("text/plain", text.to_string() + "\n")
+        }
     }
 
     pub fn with(self, name: HeaderName, value: impl Into<String>) -> Self {
-        Self { header: Some((name, value.into())), ..self }
+        Self {
+            header: Some((name, value.into())),
+            ..self
+        }
     }
 
     fn of(media_type: &'static str, body: String) -> Self {
-        Self { status: StatusCode::OK, media_type, header: None, body }
+        Self {
+            status: StatusCode::OK,
+            media_type,
+            header: None,
+            body,
+        }
     }
 
     fn json(value: &impl Serialize) -> Self {
-        Self::of("application/json", serde_json::to_string(value).expect("every map has strings for keys"))
+        Self::of(
+            "application/json",
+            serde_json::to_string(value).expect("every map has strings for keys"),
+        )
     }
 }
 
@@ -55,7 +69,9 @@ const FILES: &[(&str, &str, &str)] = &page_files! {
 /// A value from the address's query.
 pub fn parameter(uri: &Uri, name: &str) -> Option<String> {
     let mut pairs = form_urlencoded::parse(uri.query()?.as_bytes());
-    pairs.find(|(known, _)| known == name).map(|(_, value)| value.into())
+    pairs
+        .find(|(known, _)| known == name)
+        .map(|(_, value)| value.into())
 }
 
 /// May block, for the state's lock, the disk or a search.
@@ -63,9 +79,11 @@ pub fn route(app: &App, method: &Method, uri: &Uri, body: &[u8]) -> Reply {
     // The server leaves out the body for HEAD.
     let only = |allowed: &[&str], reply: &dyn Fn() -> Reply| match allowed.join(", ") {
         _ if allowed.contains(&method.as_str()) => reply(),
-        list => {
-            Reply::plain(StatusCode::METHOD_NOT_ALLOWED, format!("this takes only {list}")).with(ALLOW, list)
-        }
+        list => Reply::plain(
+            StatusCode::METHOD_NOT_ALLOWED,
+            format!("this takes only {list}"),
+        )
+        .with(ALLOW, list),
     };
     let get = |reply: &dyn Fn() -> Reply| only(&["GET", "HEAD"], reply);
     match uri.path() {
@@ -73,7 +91,9 @@ pub fn route(app: &App, method: &Method, uri: &Uri, body: &[u8]) -> Reply {
         "/api/state" => get(&|| Reply::json(&StateView::of(&app.lock()))),
         "/api/games" => get(&|| list(app, uri)),
         "/api/game.pgn" => get(&|| download(app)),
-        path => match FILES.iter().find(|(name, ..)| *name == if path == "/" { "/index.html" } else { path })
+        path => match FILES
+            .iter()
+            .find(|(name, ..)| *name == if path == "/" { "/index.html" } else { path })
         {
             Some(&(_, media_type, text)) => get(&|| Reply::of(media_type, text.into())),
             None => Reply::plain(StatusCode::NOT_FOUND, "there is no such page"),
@@ -84,21 +104,34 @@ pub fn route(app: &App, method: &Method, uri: &Uri, body: &[u8]) -> Reply {
 fn act(app: &App, body: &[u8]) -> Reply {
     match serde_json::from_slice(body) {
         Ok(request) => Reply::json(&actions::perform(app, request)),
-        Err(error) => Reply::plain(StatusCode::BAD_REQUEST, format!("this is not an action: {error}")),
+        Err(error) => Reply::plain(
+            StatusCode::BAD_REQUEST,
+            format!("this is not an action: {error}"),
+        ),
     }
 }
 
 fn list(app: &App, uri: &Uri) -> Reply {
-    match parameter(uri, "before").map(|number| number.parse()).transpose() {
+    match parameter(uri, "before")
+        .map(|number| number.parse())
+        .transpose()
+    {
         Ok(before) => Reply::json(&library::list(&app.lock().store, before)),
-        Err(_) => Reply::plain(StatusCode::BAD_REQUEST, "before= takes the number of a game"),
+        Err(_) => Reply::plain(
+            StatusCode::BAD_REQUEST,
+            "before= takes the number of a game",
+        ),
     }
 }
 
 /// The name is percent-encoded (RFC 8187), since a player's name may be in any script.
 fn download(app: &App) -> Reply {
     let state = app.lock();
-    let name: String = form_urlencoded::byte_serialize(library::download_name(&state).as_bytes()).collect();
+    let name: String =
+        form_urlencoded::byte_serialize(library::download_name(&state).as_bytes()).collect();
     let reply = Reply::of("application/x-chess-pgn", saved::to_pgn(&state.board));
-    reply.with(CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}"))
+    reply.with(
+        CONTENT_DISPOSITION,
+        format!("attachment; filename*=UTF-8''{name}"),
+    )
 }

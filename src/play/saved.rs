@@ -37,9 +37,15 @@ pub fn to_pgn(board: &BoardGame) -> String {
         return record.to_string();
     }
     record.set_tag("VezirFormat", FORMAT);
-    board.opponent.inspect(|opponent| record.set_tag("VezirPlays", opponent.side.to_string()));
+    board
+        .opponent
+        .inspect(|opponent| record.set_tag("VezirPlays", opponent.side.to_string()));
     if let Some(clock) = &board.clock {
-        let control = format!("{}+{}", clock.base.as_secs_f64(), clock.increment.as_secs_f64());
+        let control = format!(
+            "{}+{}",
+            clock.base.as_secs_f64(),
+            clock.increment.as_secs_f64()
+        );
         record.set_tag("TimeControl", control);
         for side in Color::ALL {
             record.set_tag(&format!("{side}Clock"), clock::to_text(clock.left(side)));
@@ -47,19 +53,33 @@ pub fn to_pgn(board: &BoardGame) -> String {
     }
     match board.draw_offer {
         Some(side) => record.set_tag("VezirDrawOffer", side.to_string()),
-        None => record.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("VezirDrawOffer")),
+        None => record
+            .tags
+            .retain(|(name, _)| !name.eq_ignore_ascii_case("VezirDrawOffer")),
     }
     // A game that was over when it was opened has its own words for how it ended.
-    if let Some(outcome) = board.outcome().filter(|_| record.tag("Result") == Some("*")) {
+    if let Some(outcome) = board
+        .outcome()
+        .filter(|_| record.tag("Result") == Some("*"))
+    {
         record.set_tag("Result", board.result());
-        record.set_tag("Termination", if outcome.ending == Ending::Time { "time forfeit" } else { "normal" });
+        record.set_tag(
+            "Termination",
+            if outcome.ending == Ending::Time {
+                "time forfeit"
+            } else {
+                "normal"
+            },
+        );
     }
     record.to_string()
 }
 
 /// The first game of a file. One that the board did not write is opened for looking at.
 pub fn from_pgn(file: &[u8]) -> Result<BoardGame, LoadError> {
-    let record = PgnReader::new(input::lines(file)).next().ok_or(LoadError::NoGame)??;
+    let record = PgnReader::new(input::lines(file))
+        .next()
+        .ok_or(LoadError::NoGame)??;
     match record.tag("VezirFormat") {
         None => for_looking_at(record),
         Some(FORMAT) => for_playing_on(record),
@@ -69,7 +89,9 @@ pub fn from_pgn(file: &[u8]) -> Result<BoardGame, LoadError> {
 
 /// The file for a pasted game. Even if it was downloaded from this board, it is not played on.
 pub fn import(mut record: PgnGame) -> Result<String, LoadError> {
-    record.tags.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("vezir"));
+    record
+        .tags
+        .retain(|(name, _)| !name.to_ascii_lowercase().starts_with("vezir"));
     // Nothing is saved that would not open.
     let text = record.to_string();
     from_pgn(text.as_bytes()).map(|_| text)
@@ -90,22 +112,40 @@ fn for_looking_at(record: PgnGame) -> Result<BoardGame, LoadError> {
 
 /// The game comes back paused.
 fn for_playing_on(record: PgnGame) -> Result<BoardGame, LoadError> {
-    let mut board = BoardGame { imported: false, ..for_looking_at(record)? };
-    let (record, to_move) = (&board.record, board.game.position().side());
+    let mut board = BoardGame {
+        imported: false,
+        ..for_looking_at(record)?
+    };
+    let record = &board.record;
+    let to_move = board.game.position().side();
     let side = |tag: &str| {
         let name = record.tag(tag)?;
-        Color::ALL.into_iter().find(|side| name.eq_ignore_ascii_case(&side.to_string()))
+        Color::ALL
+            .into_iter()
+            .find(|side| name.eq_ignore_ascii_case(&side.to_string()))
     };
-    let rating = |side: Color| record.tag(&format!("{side}Elo")).and_then(|rating| rating.parse().ok());
-    board.opponent = side("VezirPlays").map(|side| Opponent { side, rating: rating(side) });
+    let rating = |side: Color| {
+        record
+            .tag(&format!("{side}Elo"))
+            .and_then(|rating| rating.parse().ok())
+    };
+    board.opponent = side("VezirPlays").map(|side| Opponent {
+        side,
+        rating: rating(side),
+    });
     board.draw_offer = side("VezirDrawOffer");
     board.clock = read_clock(record, to_move)?;
 
     // An end that the position does not explain was declared. `Game` ignores these if it is over already.
     let winners = [Some(Color::White), Some(Color::Black), None];
-    match winners.into_iter().find(|&winner| record.tag("Result") == Some(result_text(winner))) {
+    match winners
+        .into_iter()
+        .find(|&winner| record.tag("Result") == Some(result_text(winner)))
+    {
         Some(winner)
-            if record.tag("Termination").is_some_and(|how| how.eq_ignore_ascii_case("time forfeit")) =>
+            if record
+                .tag("Termination")
+                .is_some_and(|how| how.eq_ignore_ascii_case("time forfeit")) =>
         {
             board.game.flag(winner.map_or(to_move, |winner| !winner))
         }
@@ -120,17 +160,27 @@ fn for_playing_on(record: PgnGame) -> Result<BoardGame, LoadError> {
 /// The `[%clk]` comments give the times that take-backs return to; the tags give the time left now.
 fn read_clock(record: &PgnGame, to_move: Color) -> Result<Option<ChessClock>, LoadError> {
     // These are PGN's signs for no clock and for an unknown one.
-    let Some(control) = record.tag("TimeControl").filter(|control| !matches!(*control, "-" | "?" | ""))
+    let Some(control) = record
+        .tag("TimeControl")
+        .filter(|control| !matches!(*control, "-" | "?" | ""))
     else {
         return Ok(None);
     };
     let (base, increment) = control.split_once('+').unwrap_or((control, "0"));
-    let clock = base.parse().ok().and_then(|base| ChessClock::new(base, increment.parse().ok()?));
+    let clock = base
+        .parse()
+        .ok()
+        .and_then(|base| ChessClock::new(base, increment.parse().ok()?));
     let mut clock = clock.ok_or_else(|| LoadError::Tag("TimeControl".into()))?;
     for ply in &record.main.plies {
         // A move that was added in an editor took no time.
         let unchanged = clock.log.iter().rev().nth(1).copied().unwrap_or(clock.base);
-        clock.log.push(ply.comments.iter().find_map(|text| clock::from_comment(text)).unwrap_or(unchanged));
+        clock.log.push(
+            ply.comments
+                .iter()
+                .find_map(|text| clock::from_comment(text))
+                .unwrap_or(unchanged),
+        );
     }
     clock.set_from_log(to_move);
     for side in Color::ALL {
@@ -161,19 +211,43 @@ mod tests {
     fn games_of_format_1_open_whole() {
         for text in [UNDER_WAY, LOST_ON_TIME, PASTED] {
             let again = to_pgn(&open(text));
-            assert!(again.split_whitespace().eq(text.split_whitespace()), "{again}");
+            assert!(
+                again.split_whitespace().eq(text.split_whitespace()),
+                "{again}"
+            );
         }
         let board = open(UNDER_WAY);
-        assert_eq!(board.opponent, Some(Opponent { side: Color::Black, rating: Some(800) }));
-        assert_eq!((board.game.moves().len(), board.is_over(), board.clock_waits()), (2, false, true));
+        assert_eq!(
+            board.opponent,
+            Some(Opponent {
+                side: Color::Black,
+                rating: Some(800)
+            })
+        );
+        assert_eq!(
+            (
+                board.game.moves().len(),
+                board.is_over(),
+                board.clock_waits()
+            ),
+            (2, false, true)
+        );
         let clock = board.clock.unwrap();
-        assert_eq!((clock.running(), clock.left(Color::White)), (None, Duration::from_millis(419_900)));
+        assert_eq!(
+            (clock.running(), clock.left(Color::White)),
+            (None, Duration::from_millis(419_900))
+        );
 
         let outcome = open(LOST_ON_TIME).game.outcome().unwrap();
-        assert_eq!((outcome.winner, outcome.ending), (Some(Color::White), Ending::Time));
+        assert_eq!(
+            (outcome.winner, outcome.ending),
+            (Some(Color::White), Ending::Time)
+        );
         assert!(open(PASTED).imported);
         let later = UNDER_WAY.replace("Format \"1", "Format \"2");
-        assert!(matches!(from_pgn(later.as_bytes()), Err(LoadError::Version(version)) if version == "2"));
+        assert!(
+            matches!(from_pgn(later.as_bytes()), Err(LoadError::Version(version)) if version == "2")
+        );
     }
 
     #[test]
@@ -188,7 +262,10 @@ mod tests {
             let mut board = open(UNDER_WAY);
             change(&mut board);
             let again = open(&to_pgn(&board));
-            assert_eq!((again.game.outcome(), again.draw_offer), (board.game.outcome(), board.draw_offer));
+            assert_eq!(
+                (again.game.outcome(), again.draw_offer),
+                (board.game.outcome(), board.draw_offer)
+            );
         }
     }
 
@@ -196,7 +273,10 @@ mod tests {
     fn a_win_on_time_stays_one_though_no_mate_was_possible() {
         let text = "[VezirFormat \"1\"]\n[Termination \"time forfeit\"]\n\
             [FEN \"4k3/8/8/8/8/8/q7/5KB1 w - - 0 1\"]\n\n1. Bd4 1-0";
-        assert_eq!(open(text).outcome().map(|outcome| outcome.winner), Some(Some(Color::White)));
+        assert_eq!(
+            open(text).outcome().map(|outcome| outcome.winner),
+            Some(Some(Color::White))
+        );
         assert!(to_pgn(&open(text)).ends_with("1. Bd4 1-0\n"));
     }
 

@@ -42,14 +42,18 @@ struct Server {
 /// Makes the server's runtime. From here on, Ctrl-C or a request to terminate saves the game before the
 /// program ends. A hang-up is left alone, so that `nohup` works.
 pub fn start(app: &Arc<App>) -> io::Result<Runtime> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let _inside = runtime.enter();
     #[cfg(unix)]
-    let signals = [SignalKind::interrupt(), SignalKind::terminate()].map(tokio::signal::unix::signal);
+    let signals =
+        [SignalKind::interrupt(), SignalKind::terminate()].map(tokio::signal::unix::signal);
     #[cfg(windows)]
     let signals = [tokio::signal::windows::ctrl_c()];
     for signal in signals {
-        let (mut signal, app) = (signal?, Arc::clone(app));
+        let mut signal = signal?;
+        let app = Arc::clone(app);
         runtime.spawn(async move { signal.recv().await.inspect(|()| app.exit()) });
     }
     Ok(runtime)
@@ -62,7 +66,11 @@ pub fn serve(
     app: Arc<App>,
     access: Access,
 ) -> io::Result<()> {
-    let server = Arc::new(Server { app, access, port: listener.local_addr()?.port() });
+    let server = Arc::new(Server {
+        app,
+        access,
+        port: listener.local_addr()?.port(),
+    });
     listener.set_nonblocking(true)?;
     runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -76,18 +84,26 @@ pub fn serve(
             let service = service_fn(move |request| Arc::clone(&server).respond(request));
             let mut builder = http1::Builder::new();
             // With a timer, hyper closes a connection whose head does not arrive.
-            builder.timer(TokioTimer::new()).max_buf_size(MAX_HEAD_BYTES);
+            builder
+                .timer(TokioTimer::new())
+                .max_buf_size(MAX_HEAD_BYTES);
             tokio::spawn(builder.serve_connection(TokioIo::new(stream), service));
         }
     })
 }
 
 impl Server {
-    async fn respond(self: Arc<Self>, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
+    async fn respond(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+    ) -> Result<Response<String>, Infallible> {
         let reply = self.answer(request).await.unwrap_or_else(|refusal| refusal);
         let mut response = Response::builder()
             .status(reply.status)
-            .header(header::CONTENT_TYPE, format!("{}; charset=utf-8", reply.media_type))
+            .header(
+                header::CONTENT_TYPE,
+                format!("{}; charset=utf-8", reply.media_type),
+            )
             .header(
                 header::CONTENT_SECURITY_POLICY,
                 "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -106,32 +122,50 @@ impl Server {
     async fn answer(&self, request: Request<Incoming>) -> Result<Reply, Reply> {
         let (head, body) = request.into_parts();
         self.admit(&head)?;
-        if let Some(key) = parameter(&head.uri, "ticket").and_then(|ticket| self.access.redeem(&ticket)) {
-            return Ok(Reply::plain(StatusCode::SEE_OTHER, "").with(header::LOCATION, format!("/?key={key}")));
+        if let Some(key) =
+            parameter(&head.uri, "ticket").and_then(|ticket| self.access.redeem(&ticket))
+        {
+            return Ok(Reply::plain(StatusCode::SEE_OTHER, "")
+                .with(header::LOCATION, format!("/?key={key}")));
         }
         let body = read(body).await?;
         let after = parameter(&head.uri, "after").and_then(|version| version.parse::<u64>().ok());
         if let Some(seen) = after.filter(|_| head.uri.path() == "/api/state") {
             // If the client hangs up, this future is dropped, and nothing is left waiting.
             let mut versions = self.app.versions.subscribe();
-            timeout(LONGEST_WAIT, versions.wait_for(|&version| version != seen)).await.ok();
+            timeout(LONGEST_WAIT, versions.wait_for(|&version| version != seen))
+                .await
+                .ok();
         }
         let app = Arc::clone(&self.app);
-        let reply = tokio::task::spawn_blocking(move || route(&app, &head.method, &head.uri, &body)).await;
+        let reply =
+            tokio::task::spawn_blocking(move || route(&app, &head.method, &head.uri, &body)).await;
         reply.map_err(|error| Reply::plain(StatusCode::INTERNAL_SERVER_ERROR, error))
     }
 
     /// The page's own files hold no secret, and without them nobody could be told about the key.
     fn admit(&self, head: &Parts) -> Result<(), Reply> {
         if !is_own(&head.headers, self.port) {
-            return Err(Reply::plain(StatusCode::FORBIDDEN, "the request has a foreign Host or Origin"));
+            return Err(Reply::plain(
+                StatusCode::FORBIDDEN,
+                "the request has a foreign Host or Origin",
+            ));
         }
         let bearer = || {
-            let (scheme, token) = head.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-            scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().to_string())
+            let (scheme, token) = head
+                .headers
+                .get(header::AUTHORIZATION)?
+                .to_str()
+                .ok()?
+                .split_once(' ')?;
+            scheme
+                .eq_ignore_ascii_case("bearer")
+                .then(|| token.trim().to_string())
         };
-        let has_key =
-            [parameter(&head.uri, "key"), bearer()].iter().flatten().any(|key| self.access.admits(key));
+        let has_key = [parameter(&head.uri, "key"), bearer()]
+            .iter()
+            .flatten()
+            .any(|key| self.access.admits(key));
         if has_key || !head.uri.path().starts_with("/api/") {
             return Ok(());
         }
@@ -144,7 +178,10 @@ impl Server {
 /// A declared length is refused before any of it is read. A chunked body is cut off at the limit.
 async fn read(body: Incoming) -> Result<Bytes, Reply> {
     let too_large = || {
-        Reply::plain(StatusCode::PAYLOAD_TOO_LARGE, format!("a request may hold {} MB", MAX_BODY_BYTES >> 20))
+        Reply::plain(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("a request may hold {} MB", MAX_BODY_BYTES >> 20),
+        )
     };
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
@@ -153,7 +190,10 @@ async fn read(body: Incoming) -> Result<Bytes, Reply> {
         Ok(Ok(whole)) => Ok(whole.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
         Ok(Err(error)) => Err(Reply::plain(StatusCode::BAD_REQUEST, error)),
-        Err(_) => Err(Reply::plain(StatusCode::REQUEST_TIMEOUT, "the request's body did not end")),
+        Err(_) => Err(Reply::plain(
+            StatusCode::REQUEST_TIMEOUT,
+            "the request's body did not end",
+        )),
     }
 }
 
@@ -165,10 +205,13 @@ fn is_own(headers: &HeaderMap, port: u16) -> bool {
         (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && given == port.to_string()
     };
     let all = |name, prefix| {
-        headers
-            .get_all(name)
-            .iter()
-            .all(|value| value.to_str().ok().and_then(|text| text.strip_prefix(prefix)).is_some_and(own))
+        headers.get_all(name).iter().all(|value| {
+            value
+                .to_str()
+                .ok()
+                .and_then(|text| text.strip_prefix(prefix))
+                .is_some_and(own)
+        })
     };
     headers.contains_key(HOST) && all(HOST, "") && all(ORIGIN, "http://")
 }

@@ -49,7 +49,12 @@ pub struct GameStore {
 impl GameStore {
     pub fn new(folder: Folder) -> Self {
         let last_number = folder.game_numbers().max().unwrap_or(0);
-        Self { folder, current: None, waiting: Vec::new(), last_number }
+        Self {
+            folder,
+            current: None,
+            waiting: Vec::new(),
+            last_number,
+        }
     }
 
     fn path(&self, number: u32) -> PathBuf {
@@ -57,7 +62,10 @@ impl GameStore {
     }
 
     fn unsaved(&self) -> impl Iterator<Item = &FileDraft> {
-        self.waiting.iter().chain(&self.current).filter(|draft| !draft.is_saved)
+        self.waiting
+            .iter()
+            .chain(&self.current)
+            .filter(|draft| !draft.is_saved)
     }
 
     /// `None` for the game that a newcomer finds, until something happens in it.
@@ -67,37 +75,50 @@ impl GameStore {
 
     /// Of all games, written or not.
     pub fn numbers(&self) -> BTreeSet<u32> {
-        self.folder.game_numbers().chain(self.unsaved().map(|draft| draft.number)).collect()
+        self.folder
+            .game_numbers()
+            .chain(self.unsaved().map(|draft| draft.number))
+            .collect()
     }
 
     /// Looks at the folder each time, since the user may have copied games into it.
     fn new_number(&mut self) -> u32 {
         let taken = self.numbers();
         let last = self.last_number.max(taken.last().copied().unwrap_or(0));
-        let first_free = || (1..).find(|number| !taken.contains(number)).expect("no folder is that full");
+        let first_free = || {
+            (1..)
+                .find(|number| !taken.contains(number))
+                .expect("no folder is that full")
+        };
         self.last_number = last.checked_add(1).unwrap_or_else(first_free);
         self.last_number
     }
 
     fn new_draft(&mut self, text: String) -> FileDraft {
-        FileDraft { number: self.new_number(), text, is_saved: false, replaceable: None }
+        FileDraft {
+            number: self.new_number(),
+            text,
+            is_saved: false,
+            replaceable: None,
+        }
     }
 
     /// A game's file, or what is waiting to be written there.
     fn contents(&self, number: u32) -> Result<Vec<u8>, StorageError> {
         match self.unsaved().find(|draft| draft.number == number) {
             Some(draft) => Ok(draft.text.clone().into()),
-            None => {
-                self.folder.read(&game_name(number)).map_err(|e| StorageError::Read(self.path(number), e))
-            }
+            None => self
+                .folder
+                .read(&game_name(number))
+                .map_err(|e| StorageError::Read(self.path(number), e)),
         }
     }
 
     /// A game, with the bytes that it was read from.
     pub fn read(&self, number: u32) -> Result<(BoardGame, Vec<u8>), StorageError> {
         let bytes = self.contents(number)?;
-        let board =
-            saved::from_pgn(&bytes).map_err(|error| StorageError::Damaged(self.path(number), error))?;
+        let board = saved::from_pgn(&bytes)
+            .map_err(|error| StorageError::Damaged(self.path(number), error))?;
         Ok((board, bytes))
     }
 
@@ -107,31 +128,49 @@ impl GameStore {
         self.leave();
         let text = saved::to_pgn(&board);
         // A game that is still waiting keeps its draft, or its unwritten moves would count as saved.
-        self.current = Some(match self.waiting.iter().position(|draft| draft.number == number) {
-            Some(index) => self.waiting.remove(index),
-            None => {
-                let replaceable = has_same_words(&bytes, &text).then_some(bytes);
-                FileDraft { number, text, is_saved: true, replaceable }
-            }
-        });
+        self.current = Some(
+            match self.waiting.iter().position(|draft| draft.number == number) {
+                Some(index) => self.waiting.remove(index),
+                None => {
+                    let replaceable = has_same_words(&bytes, &text).then_some(bytes);
+                    FileDraft {
+                        number,
+                        text,
+                        is_saved: true,
+                        replaceable,
+                    }
+                }
+            },
+        );
         Ok(board)
     }
 
     /// The game that was on the board last.
     pub fn resume(&mut self) -> Result<Option<BoardGame>, StorageError> {
-        let number =
-            self.folder.read(CURRENT).ok().and_then(|text| str::from_utf8(&text).ok()?.trim().parse().ok());
-        number.filter(|&number| self.path(number).exists()).map(|number| self.open(number)).transpose()
+        let number = self
+            .folder
+            .read(CURRENT)
+            .ok()
+            .and_then(|text| str::from_utf8(&text).ok()?.trim().parse().ok());
+        number
+            .filter(|&number| self.path(number).exists())
+            .map(|number| self.open(number))
+            .transpose()
     }
 
     /// Whatever is saved next is another game.
     pub fn leave(&mut self) {
-        self.waiting.extend(self.current.take().filter(|draft| !draft.is_saved));
+        self.waiting
+            .extend(self.current.take().filter(|draft| !draft.is_saved));
     }
 
     /// Like [`Self::leave`], but the same set-up twice in a row is kept once.
     pub fn begin(&mut self, board: &BoardGame) {
-        if self.current.as_ref().is_none_or(|draft| draft.text != saved::to_pgn(board)) {
+        if self
+            .current
+            .as_ref()
+            .is_none_or(|draft| draft.text != saved::to_pgn(board))
+        {
             self.leave();
         }
     }
@@ -151,7 +190,12 @@ impl GameStore {
         let mut known: Vec<(u32, &String)> = Vec::new();
         for number in self.numbers() {
             let file = self.contents(number).unwrap_or_default();
-            known.extend(texts.iter().filter(|text| has_same_words(&file, text)).map(|text| (number, text)));
+            known.extend(
+                texts
+                    .iter()
+                    .filter(|text| has_same_words(&file, text))
+                    .map(|text| (number, text)),
+            );
         }
         for text in texts.iter().rev() {
             if known.iter().all(|(_, same)| *same != text) {
@@ -160,7 +204,10 @@ impl GameStore {
                 self.waiting.push(draft);
             }
         }
-        known.into_iter().find(|&(_, text)| Some(text) == texts.first()).map(|(number, _)| number)
+        known
+            .into_iter()
+            .find(|&(_, text)| Some(text) == texts.first())
+            .map(|(number, _)| number)
     }
 
     /// If the file cannot be removed, nothing else is.
@@ -179,12 +226,14 @@ impl GameStore {
         let mut result = Ok(());
         for mut draft in std::mem::take(&mut self.waiting) {
             result = result.and(self.write(&mut draft));
-            self.waiting.extend(Some(draft).filter(|draft| !draft.is_saved));
+            self.waiting
+                .extend(Some(draft).filter(|draft| !draft.is_saved));
         }
         if let Some(mut draft) = self.current.take() {
             result = result.and(self.write(&mut draft));
             let noted = self.folder.write(CURRENT, &draft.number.to_string());
-            result = result.and(noted.map_err(|e| StorageError::Write(self.folder.path().join(CURRENT), e)));
+            result = result
+                .and(noted.map_err(|e| StorageError::Write(self.folder.path().join(CURRENT), e)));
             self.current = Some(draft);
         }
         result
@@ -196,14 +245,16 @@ impl GameStore {
         }
         // The file is read each time, since it may have been edited while its game was on the board.
         match self.folder.read(&game_name(draft.number)) {
-            Ok(old) if draft.replaceable.as_ref() == Some(&old) || old == draft.text.as_bytes() => {}
+            Ok(old) if draft.replaceable.as_ref() == Some(&old) || old == draft.text.as_bytes() => {
+            }
             Ok(_) => draft.number = self.new_number(),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(StorageError::Write(self.path(draft.number), error)),
         }
         let written = self.folder.write(&game_name(draft.number), &draft.text);
         written.map_err(|error| StorageError::Write(self.path(draft.number), error))?;
-        (draft.is_saved, draft.replaceable) = (true, Some(draft.text.clone().into()));
+        draft.is_saved = true;
+        draft.replaceable = Some(draft.text.clone().into());
         Ok(())
     }
 
@@ -212,7 +263,8 @@ impl GameStore {
     pub fn close(&mut self) -> Vec<String> {
         if self.flush().is_err() {
             let texts: Vec<String> = self.unsaved().map(|draft| draft.text.clone()).collect();
-            let mut drafts: Vec<FileDraft> = texts.into_iter().map(|text| self.new_draft(text)).collect();
+            let mut drafts: Vec<FileDraft> =
+                texts.into_iter().map(|text| self.new_draft(text)).collect();
             if self.current.as_ref().is_some_and(|draft| !draft.is_saved) {
                 self.current = drafts.pop();
             }

@@ -48,9 +48,15 @@ pub struct EvaluationView {
 impl Branch {
     /// It has no resignation or flag, since those are not in the position.
     fn replay(&self, played: &Game) -> Result<Game, Refusal> {
-        let moves = played.moves().get(..self.ply).filter(|_| self.line.len() <= MAX_LINE_PLIES);
+        let moves = played
+            .moves()
+            .get(..self.ply)
+            .filter(|_| self.line.len() <= MAX_LINE_PLIES);
         let mut game = Game::new(played.positions()[0]);
-        moves.ok_or(Reason::NotNow)?.iter().for_each(|&mv| game.play(mv));
+        moves
+            .ok_or(Reason::NotNow)?
+            .iter()
+            .for_each(|&mv| game.play(mv));
         for text in &self.line {
             game.play(game.attempt_text(text)?);
         }
@@ -58,15 +64,23 @@ impl Branch {
     }
 
     /// Needs no search, so it answers at once.
-    pub fn explore(&self, played: &Game, attempt: Option<MoveAttempt>) -> Result<BranchView, Refusal> {
+    pub fn explore(
+        &self,
+        played: &Game,
+        attempt: Option<MoveAttempt>,
+    ) -> Result<BranchView, Refusal> {
         let mut game = self.replay(played)?;
         if let Some(attempt) = attempt {
             game.play(attempt.resolve(&game)?);
         }
         Ok(BranchView {
-            plies: (self.ply + 1..=game.moves().len()).map(|ply| PlyView::of(&game, ply)).collect(),
+            plies: (self.ply + 1..=game.moves().len())
+                .map(|ply| PlyView::of(&game, ply))
+                .collect(),
             targets: view::targets(game.position()),
-            outcome: game.outcome().map(|outcome| OutcomeView::of(game.position(), outcome)),
+            outcome: game
+                .outcome()
+                .map(|outcome| OutcomeView::of(game.position(), outcome)),
         })
     }
 
@@ -74,10 +88,21 @@ impl Branch {
         let game = self.replay(played)?;
         let advice = app.advice(&game);
         let step = |position: &mut Position, &mv: &Move| {
-            Some(MoveView::of(&std::mem::replace(position, position.play(mv)), mv))
+            Some(MoveView::of(
+                &std::mem::replace(position, position.play(mv)),
+                mv,
+            ))
         };
-        let best = advice.best_line.iter().take(BEST_LINE_PLIES).scan(*game.position(), step).collect();
-        Ok(EvaluationView { score: advice.score.into(), best })
+        let best = advice
+            .best_line
+            .iter()
+            .take(BEST_LINE_PLIES)
+            .scan(*game.position(), step)
+            .collect();
+        Ok(EvaluationView {
+            score: advice.score.into(),
+            best,
+        })
     }
 
     /// The last move, by the same standard as the review.

@@ -52,7 +52,8 @@ pub struct StateView {
 
 impl StateView {
     pub fn of(state: &AppState) -> Self {
-        let (board, game) = (&state.board, &state.board.game);
+        let board = &state.board;
+        let game = &state.board.game;
         let heading = Heading::of(board);
         Self {
             revision: state.revision,
@@ -68,10 +69,16 @@ impl StateView {
             draw_offer: board.draw_offer.map(Side::from),
             can_take_back: board.plies_to_take_back().is_some(),
             over: board.is_over(),
-            outcome: board.outcome().map(|outcome| OutcomeView::of(game.position(), outcome)),
+            outcome: board
+                .outcome()
+                .map(|outcome| OutcomeView::of(game.position(), outcome)),
             review: state.review.clone(),
             storage_problem: state.storage_problem.as_ref().map(ToString::to_string),
-            storage_cause: state.storage_problem.iter().flat_map(Explain::phrases).collect(),
+            storage_cause: state
+                .storage_problem
+                .iter()
+                .flat_map(Explain::phrases)
+                .collect(),
             heading,
         }
     }
@@ -87,7 +94,10 @@ pub struct EngineView {
 
 impl From<Opponent> for EngineView {
     fn from(Opponent { side, rating }: Opponent) -> Self {
-        Self { side: side.into(), rating }
+        Self {
+            side: side.into(),
+            rating,
+        }
     }
 }
 
@@ -107,7 +117,12 @@ impl Heading {
     pub fn of(board: &BoardGame) -> Self {
         let [white, black, date] =
             ["White", "Black", "Date"].map(|name| board.record.tag(name).map(String::from));
-        Self { white, black, date, result: board.result().into() }
+        Self {
+            white,
+            black,
+            date,
+            result: board.result().into(),
+        }
     }
 }
 
@@ -127,7 +142,12 @@ impl ClockView {
     fn of(board: &BoardGame) -> Option<Self> {
         let clock = board.clock.as_ref()?;
         let [white, black] = Color::ALL.map(|side| clock.left(side).as_millis());
-        Some(Self { white, black, running: clock.running().map(Side::from), waits: board.clock_waits() })
+        Some(Self {
+            white,
+            black,
+            running: clock.running().map(Side::from),
+            waits: board.clock_waits(),
+        })
     }
 }
 
@@ -143,8 +163,16 @@ pub struct OutcomeView {
 impl OutcomeView {
     pub fn of(position: &Position, Outcome { winner, ending }: Outcome) -> Self {
         let cage = attacks::king(position.king(position.side())) & position.threats();
-        let squares = if ending == Ending::Stalemate { names(cage) } else { Vec::new() };
-        Self { winner: winner.map(Side::from), ending: ending.into(), squares }
+        let squares = if ending == Ending::Stalemate {
+            names(cage)
+        } else {
+            Vec::new()
+        };
+        Self {
+            winner: winner.map(Side::from),
+            ending: ending.into(),
+            squares,
+        }
     }
 }
 
@@ -159,7 +187,11 @@ pub struct MoveView {
 
 impl MoveView {
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self { from: SquareName(mv.from()), to: SquareName(mv.drop_square()), san: position.to_san(mv) }
+        Self {
+            from: SquareName(mv.from()),
+            to: SquareName(mv.drop_square()),
+            san: position.to_san(mv),
+        }
     }
 }
 
@@ -187,7 +219,9 @@ impl PlyView {
     /// The position after `ply` moves of the game.
     pub fn of(game: &Game, ply: usize) -> Self {
         let position = &game.positions()[ply];
-        let last = ply.checked_sub(1).map(|last| (&game.positions()[last], game.moves()[last]));
+        let last = ply
+            .checked_sub(1)
+            .map(|last| (&game.positions()[last], game.moves()[last]));
         let letter = |square| position.piece_at(square).map_or('.', Piece::letter);
         let worth = |piece: Piece| piece.role().value() / 100 * [1, -1][piece.color().index()];
         Self {
@@ -195,10 +229,14 @@ impl PlyView {
             fen: position.to_fen(),
             turn: position.side().into(),
             number: position.fullmove_number(),
-            check: position.in_check().then(|| SquareName(position.king(position.side()))),
+            check: position
+                .in_check()
+                .then(|| SquareName(position.king(position.side()))),
             material: position.men().map(|(piece, _)| worth(piece)).sum(),
             r#move: last.map(|(before, mv)| MoveView::of(before, mv)),
-            captured: last.and_then(|(before, mv)| before.victim(mv)).map(RoleLetter::from),
+            captured: last
+                .and_then(|(before, mv)| before.victim(mv))
+                .map(RoleLetter::from),
             comment: None,
         }
     }
@@ -206,7 +244,9 @@ impl PlyView {
 
 fn plies(board: &BoardGame) -> Vec<PlyView> {
     let main = &board.record.main;
-    let comments = [&main.comments].into_iter().chain(main.plies.iter().map(|ply| &ply.comments));
+    let comments = [&main.comments]
+        .into_iter()
+        .chain(main.plies.iter().map(|ply| &ply.comments));
     let view = |(ply, comments): (usize, &Vec<String>)| PlyView {
         comment: prose(&comments.join(" ")),
         ..PlyView::of(&board.game, ply)
@@ -218,8 +258,14 @@ fn plies(board: &BoardGame) -> Vec<PlyView> {
 fn prose(comment: &str) -> Option<String> {
     let mut parts = comment.split("[%");
     let before = parts.next().into_iter();
-    let kept = before.chain(parts.map(|part| part.split_once(']').map_or(part, |(_, after)| after)));
-    Some(kept.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+    let kept =
+        before.chain(parts.map(|part| part.split_once(']').map_or(part, |(_, after)| after)));
+    Some(
+        kept.flat_map(str::split_whitespace)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+    .filter(|text| !text.is_empty())
 }
 
 /// From each piece that can move to where it may be dropped. The page uses it only to show dots.
@@ -230,7 +276,10 @@ pub fn targets(position: &Position) -> Targets {
     for mv in position.legal_moves() {
         *targets.entry(SquareName(mv.from())).or_default() |= mv.drop_squares();
     }
-    targets.into_iter().map(|(from, to)| (from, names(to))).collect()
+    targets
+        .into_iter()
+        .map(|(from, to)| (from, names(to)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -239,12 +288,18 @@ mod tests {
 
     #[test]
     fn an_arrow_for_castling_shows_a_gesture_that_castles() {
-        for (fen, to) in [("4k3/8/8/8/8/8/8/4K2R w K -", "g1"), ("4k3/8/8/8/8/8/8/5K1R w H -", "h1")] {
+        for (fen, to) in [
+            ("4k3/8/8/8/8/8/8/4K2R w K -", "g1"),
+            ("4k3/8/8/8/8/8/8/5K1R w H -", "h1"),
+        ] {
             let game = Game::at(fen);
             let castling = game.position().parse_san("O-O").unwrap();
             let arrow = MoveView::of(game.position(), castling);
             assert_eq!(
-                (arrow.to.0.to_string().as_str(), game.attempt(arrow.from.0, arrow.to.0, None)),
+                (
+                    arrow.to.0.to_string().as_str(),
+                    game.attempt(arrow.from.0, arrow.to.0, None)
+                ),
                 (to, Ok(castling))
             );
         }
@@ -252,7 +307,10 @@ mod tests {
 
     #[test]
     fn commands_are_left_out_of_comments() {
-        assert_eq!(prose("[%eval #-1] Oops [%clk 0:00:03] again").unwrap(), "Oops again");
+        assert_eq!(
+            prose("[%eval #-1] Oops [%clk 0:00:03] again").unwrap(),
+            "Oops again"
+        );
         assert_eq!(prose("[%clk 0:00:03]"), None);
     }
 }

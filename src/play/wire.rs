@@ -88,7 +88,9 @@ impl Serialize for SquareName {
 impl<'de> Deserialize<'de> for SquareName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let square = String::deserialize(deserializer)?.parse();
-        square.map(Self).map_err(|_| de::Error::custom("a square is named like e4"))
+        square
+            .map(Self)
+            .map_err(|_| de::Error::custom("a square is named like e4"))
     }
 }
 
@@ -112,7 +114,10 @@ mod tests {
         fn visit<T: TS + 'static + ?Sized>(&mut self) {
             let config = Config::new().with_large_int("number");
             if T::output_path().is_some()
-                && self.0.insert(format!("export {}\n", T::decl(&config).replace(" \n", "\n")))
+                && self.0.insert(format!(
+                    "export {}\n",
+                    T::decl(&config).replace(" \n", "\n")
+                ))
             {
                 T::visit_dependencies(self);
             }
@@ -127,8 +132,12 @@ mod tests {
         all.visit::<ActionAnswer>();
         all.visit::<SavedGame>();
         let heading =
-            "// Generated from the server's types: VEZIR_BLESS=1 cargo test --lib play::wire\n".to_string();
-        let text = all.0.into_iter().fold(heading, |text, declaration| text + "\n" + &declaration);
+            "// Generated from the server's types: VEZIR_BLESS=1 cargo test --lib play::wire\n"
+                .to_string();
+        let text = all
+            .0
+            .into_iter()
+            .fold(heading, |text, declaration| text + "\n" + &declaration);
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/play/page/wire.d.ts");
         if std::env::var_os("VEZIR_BLESS").is_some() {
             std::fs::write(path, &text).unwrap();

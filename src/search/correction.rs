@@ -50,7 +50,8 @@ impl CorrectionHistory {
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn total(&self, position: &Position, stack: &Stack, ply: usize) -> i32 {
-        let [white, black, pawns, threats, two_back, four_back] = self.entries(position, stack, ply);
+        let [white, black, pawns, threats, two_back, four_back] =
+            self.entries(position, stack, ply);
         ((white.get() + black.get()) * p::correction_non_pawn()
             + pawns.get() * p::correction_pawn()
             + threats.get() * p::correction_threats()
@@ -77,9 +78,11 @@ impl CorrectionHistory {
 
     #[inline(always)]
     fn entries(&self, position: &Position, stack: &Stack, ply: usize) -> [&Correction; 6] {
-        let ([white, black, pawns, threats], side, keys) = (&self.by_key, position.side(), &stack[ply].keys);
-        let ([two_back, four_back], earlier) =
-            (&self.continuation, |back| stack.back(ply, back).piece_to.index());
+        let [white, black, pawns, threats] = &self.by_key;
+        let side = position.side();
+        let keys = &stack[ply].keys;
+        let [two_back, four_back] = &self.continuation;
+        let earlier = |back| stack.back(ply, back).piece_to.index();
         // What is true of a fresh position is not true of one in which nothing has happened for long.
         let index = |key: u64| (key ^ clock_key(position.halfmove_clock())) as usize % KEYS;
         [

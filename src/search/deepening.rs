@@ -14,7 +14,12 @@ impl<C: Kernels> Searcher<'_, C> {
     /// is always an answer when time runs out. Returns the best lines, best first.
     pub(super) fn iterative_deepening(mut self) -> Vec<Line> {
         self.break_fifty_move_ties();
-        let last_depth = self.job.limits.depth.unwrap_or(Depth::MAX).clamp(1, MAX_PLY as Depth - 1);
+        let last_depth = self
+            .job
+            .limits
+            .depth
+            .unwrap_or(Depth::MAX)
+            .clamp(1, MAX_PLY as Depth - 1);
         for depth in 1..=last_depth {
             self.iterate(depth);
             if self.stopped {
@@ -25,16 +30,22 @@ impl<C: Kernels> Searcher<'_, C> {
             self.prove_mate(depth == MAX_PLY as Depth - 1);
 
             let best = &self.root.moves[0];
-            let (effort, move_number) =
-                (best.nodes as f64 / self.nodes as f64, self.job.game.position().fullmove_number());
-            let time_factor = self.progress.update(best.mv(), best.line.score, effort, move_number);
+            let effort = best.nodes as f64 / self.nodes as f64;
+            let move_number = self.job.game.position().fullmove_number();
+            let time_factor = self
+                .progress
+                .update(best.mv(), best.line.score, effort, move_number);
             if self.may_end_search(depth) && self.is_done(time_factor) {
                 self.job.shared.finished.store(true, Relaxed);
                 break;
             }
         }
         self.publish_counts();
-        if self.root.answer.is_empty() && self.is_main() { self.guess() } else { self.root.answer }
+        if self.root.answer.is_empty() && self.is_main() {
+            self.guess()
+        } else {
+            self.root.answer
+        }
     }
 
     /// Near fifty moves, every move may score a draw, even one that hangs a rook. In case nobody claims
@@ -56,12 +67,14 @@ impl<C: Kernels> Searcher<'_, C> {
         self.root.depth = depth;
         // With very few men, the way to the mate is long and quiet, and depth matters more than width.
         let technical = self.job.game.position().occupied().len() as i32 <= p::hunt_men();
-        self.root.hunts_mate = !technical && self.root.moves[0].line.score.value().abs() > p::hunt_score();
+        self.root.hunts_mate =
+            !technical && self.root.moves[0].line.score.value().abs() > p::hunt_score();
         for index in 0..self.job.multi_pv.min(self.root.moves.len()) {
             if self.stopped {
                 return;
             }
-            (self.root.pv_index, self.selective_depth) = (index, 0);
+            self.root.pv_index = index;
+            self.selective_depth = 0;
             self.aspiration_search();
             self.root.sort(0..index + 1);
         }
@@ -70,22 +83,34 @@ impl<C: Kernels> Searcher<'_, C> {
     /// [Aspiration windows](https://www.chessprogramming.org/Aspiration_Windows): the score is seldom far
     /// from the last one, and a narrow window round that prunes more. It widens until the score fits.
     fn aspiration_search(&mut self) {
-        let (mut alpha, mut beta) = (-Score::INFINITE, Score::INFINITE);
-        let mut width =
-            (p::aspiration_window() - self.progress.stable_depths.min(p::aspiration_max_narrowing())).max(2);
-        if let Some(expected) =
-            self.root.leader().average.filter(|_| self.root.depth >= p::aspiration_depth())
+        let mut alpha = -Score::INFINITE;
+        let mut beta = Score::INFINITE;
+        let mut width = (p::aspiration_window()
+            - self
+                .progress
+                .stable_depths
+                .min(p::aspiration_max_narrowing()))
+        .max(2);
+        if let Some(expected) = self
+            .root
+            .leader()
+            .average
+            .filter(|_| self.root.depth >= p::aspiration_depth())
         {
-            width += (expected.value().pow(2) / p::aspiration_divisor()).min(p::aspiration_max_widening());
+            width += (expected.value().pow(2) / p::aspiration_divisor())
+                .min(p::aspiration_max_widening());
             // Threads that differ a little here go on to search different trees.
             width += self.thread as i32 % 4;
-            (alpha, beta) = ((expected - width).max(alpha), (expected + width).min(beta));
+            alpha = (expected - width).max(alpha);
+            beta = (expected + width).min(beta);
         }
         // A move that fails high is good already, so it is confirmed at a smaller depth.
         let mut reduction = 0;
         loop {
             let contenders = self.root.pv_index..self.root.moves.len();
-            self.root.moves[contenders.clone()].iter_mut().for_each(|root_move| root_move.score = None);
+            self.root.moves[contenders.clone()]
+                .iter_mut()
+                .for_each(|root_move| root_move.score = None);
             let query = Query::window(0, (self.root.depth - reduction).max(1), alpha, beta);
             self.root.window = beta - alpha;
             let score = self.search::<Root>(self.job.game.position(), query);
@@ -96,7 +121,8 @@ impl<C: Kernels> Searcher<'_, C> {
             match Bound::of(score, alpha, beta) {
                 Bound::Upper => {
                     self.root.adopt_early(self.root.leader().line.clone());
-                    (beta, reduction) = (alpha.towards(beta, p::aspiration_kept(), 64) + 1, 0);
+                    beta = alpha.towards(beta, p::aspiration_kept(), 64) + 1;
+                    reduction = 0;
                     alpha = (score - width).max(-Score::INFINITE);
                 }
                 Bound::Lower => {
@@ -143,7 +169,9 @@ impl<C: Kernels> Searcher<'_, C> {
         if self.has_wanted_mate() {
             return true;
         }
-        let Some(soft) = self.job.budget.soft else { return false };
+        let Some(soft) = self.job.budget.soft else {
+            return false;
+        };
         let forced = self.root.moves.len() == 1 && self.root.depth >= p::time_forced_depth();
         let mate = self.root.answer[0].score.plies_to_mate();
         let mate_is_sure =

@@ -12,7 +12,8 @@ impl<C: Kernels> Searcher<'_, C> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn evaluate(&mut self, node: &mut Node) {
-        let (position, ply) = (node.position, node.ply);
+        let position = node.position;
+        let ply = node.ply;
         if position.in_check() {
             self.stack[ply].static_eval = None;
             return;
@@ -31,18 +32,27 @@ impl<C: Kernels> Searcher<'_, C> {
         if by_hand.is_none() {
             node.correction = self.corrections.total(position, &self.stack, ply);
             // An advantage is worth less the longer nothing has come of it.
-            let damping =
-                raw.value() * i32::from(position.halfmove_clock().min(100)) / p::fifty_move_damping();
+            let damping = raw.value() * i32::from(position.halfmove_clock().min(100))
+                / p::fifty_move_damping();
             // Last, since a correction drifts in favour of the side that can press at no risk.
             let value = endgame::scale_for_draws(position, raw.value() - damping + node.correction);
             node.static_eval = Score::estimate(value);
         }
         self.stack[ply].static_eval = Some(node.static_eval);
 
-        let sharper =
-            node.excluded.is_none() && !node.tt.score.is_decisive() && node.tt.decides(node.static_eval);
-        node.estimate = if sharper { node.tt.score } else { node.static_eval };
-        let earlier = self.stack.back(ply, 2).static_eval.or(self.stack.back(ply, 4).static_eval);
+        let sharper = node.excluded.is_none()
+            && !node.tt.score.is_decisive()
+            && node.tt.decides(node.static_eval);
+        node.estimate = if sharper {
+            node.tt.score
+        } else {
+            node.static_eval
+        };
+        let earlier = self
+            .stack
+            .back(ply, 2)
+            .static_eval
+            .or(self.stack.back(ply, 4).static_eval);
         node.improvement = earlier.map_or(0, |earlier| node.static_eval - earlier);
         node.improving = node.improvement > 0;
     }
@@ -57,10 +67,20 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let value = match by_hand {
             Some(value) => value,
-            None => self.evaluator.evaluate(self.cpu, self.network, position).value(),
+            None => self
+                .evaluator
+                .evaluate(self.cpu, self.network, position)
+                .value(),
         };
-        let scaled = value * (p::material_base() + material) / (p::material_base() + p::material_typical());
-        Score::estimate(scaled + self.job.handicap.map_or(0, |handicap| handicap.misjudgement(position)))
+        let scaled =
+            value * (p::material_base() + material) / (p::material_base() + p::material_typical());
+        Score::estimate(
+            scaled
+                + self
+                    .job
+                    .handicap
+                    .map_or(0, |handicap| handicap.misjudgement(position)),
+        )
     }
 
     /// A [Syzygy](https://www.chessprogramming.org/Syzygy_Bases) probe: with few men the result is known.
@@ -75,11 +95,23 @@ impl<C: Kernels> Searcher<'_, C> {
         self.tablebase_hits += 1;
         let bound = Bound::of(score, Score::DRAW - 1, Score::DRAW + 1);
         // A win may be a mate, which is better still: only a window that asks about that searches on.
-        if (bound == Bound::Lower && node.alpha >= score) || (bound == Bound::Upper && node.beta <= score) {
+        if (bound == Bound::Lower && node.alpha >= score)
+            || (bound == Bound::Upper && node.beta <= score)
+        {
             return None;
         }
-        let score = if bound == Bound::Exact { self.draw_score(node.ply) } else { score };
-        self.store(node, node.depth + p::tt_tablebase_depth(), score, bound, None);
+        let score = if bound == Bound::Exact {
+            self.draw_score(node.ply)
+        } else {
+            score
+        };
+        self.store(
+            node,
+            node.depth + p::tt_tablebase_depth(),
+            score,
+            bound,
+            None,
+        );
         Some(score)
     }
 }

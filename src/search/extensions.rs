@@ -27,7 +27,8 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Singularity {
         let Node { tt, depth, ply, .. } = *node;
         let is_hash_move = Some(candidate.mv) == tt.best_move && node.excluded.is_none();
-        let applies = !T::ROOT && is_hash_move && Self::may_be_singular(node) && self.may_extend(node);
+        let applies =
+            !T::ROOT && is_hash_move && Self::may_be_singular(node) && self.may_extend(node);
         if !applies || self.is_shuffling(node, candidate.mv) {
             return Singularity::Extend(0);
         }
@@ -36,7 +37,13 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let singular_beta = tt.score - depth * Self::singular_margin::<T>(node) / 16;
         let query = Query::null_window(ply, (depth - 1) / 2, singular_beta, node.cut_node);
-        let others = self.search::<NonPv>(node.position, Query { excluded: tt.best_move, ..query });
+        let others = self.search::<NonPv>(
+            node.position,
+            Query {
+                excluded: tt.best_move,
+                ..query
+            },
+        );
 
         if others < singular_beta {
             node.singular_gap = singular_beta - others;
@@ -71,8 +78,11 @@ impl<C: Kernels> Searcher<'_, C> {
     /// An exact score is no overestimate, so less of a gap shows the move to stand alone.
     #[inline(always)]
     fn singular_margin<T: NodeType>(node: &Node) -> i32 {
-        let base =
-            if node.tt.bound == Bound::Exact { p::singular_margin_exact() } else { p::singular_margin() };
+        let base = if node.tt.bound == Bound::Exact {
+            p::singular_margin_exact()
+        } else {
+            p::singular_margin()
+        };
         base + when(node.tt.pv && !T::PV, p::singular_margin_tt_pv())
     }
 
@@ -81,7 +91,11 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn singular_plies<T: NodeType>(node: &Node, candidate: &Candidate) -> Depth {
         let gap = node.singular_gap + node.correction.abs() * p::extension_correction() / 64;
-        let double = if T::PV { p::double_margin_pv() } else { p::double_margin() };
+        let double = if T::PV {
+            p::double_margin_pv()
+        } else {
+            p::double_margin()
+        };
         let triple = double + p::triple_margin() + when(candidate.noisy, p::triple_margin_noisy());
         1 + Depth::from(gap > double) + Depth::from(gap > triple)
     }
@@ -89,8 +103,8 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Too shallow for the test; but a move that rescues a poor evaluation is probably the only one.
     #[inline(always)]
     fn low_depth_extension(node: &Node) -> Depth {
-        let poor =
-            !node.position.in_check() && node.static_eval <= node.alpha - p::low_depth_extension_margin();
+        let poor = !node.position.in_check()
+            && node.static_eval <= node.alpha - p::low_depth_extension_margin();
         Depth::from(node.cut_node && poor && node.tt.bound == Bound::Lower)
     }
 
@@ -98,7 +112,9 @@ impl<C: Kernels> Searcher<'_, C> {
     /// hunt for a mate, a move that leaves hardly any reply is likely to lead to it, and is cheap to follow.
     #[inline(always)]
     pub(super) fn few_replies_extension(&self, node: &Node, child: &Position) -> bool {
-        self.is_hunter(node) && self.may_extend(node) && child.count_moves() as i32 <= p::hunt_replies()
+        self.is_hunter(node)
+            && self.may_extend(node)
+            && child.count_moves() as i32 <= p::hunt_replies()
     }
 
     /// Whether the side to move is the one that is looking for the mate.

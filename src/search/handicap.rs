@@ -36,28 +36,52 @@ impl Handicap {
 
     pub fn new(rating: i64, seed: u64) -> Self {
         let rating = rating.clamp(*Self::RATINGS.start(), *Self::RATINGS.end()) as f64;
-        let above = ANCHORS.iter().position(|anchor| anchor[0] >= rating).unwrap_or(0).max(1);
-        let (low, high) = (ANCHORS[above - 1], ANCHORS[above]);
+        let above = ANCHORS
+            .iter()
+            .position(|anchor| anchor[0] >= rating)
+            .unwrap_or(0)
+            .max(1);
+        let low = ANCHORS[above - 1];
+        let high = ANCHORS[above];
         let between = |column: usize| {
-            (low[column] + (high[column] - low[column]) * (rating - low[0]) / (high[0] - low[0])) as u64
+            (low[column] + (high[column] - low[column]) * (rating - low[0]) / (high[0] - low[0]))
+                as u64
         };
-        Self { nodes: between(1), blindness: between(2), sight: between(3), noise: between(4), seed }
+        Self {
+            nodes: between(1),
+            blindness: between(2),
+            sight: between(3),
+            noise: between(4),
+            seed,
+        }
     }
 
     /// Mating a bare king is a drill that even beginners know, and one that misjudging would never finish.
     pub fn finishing(self) -> Self {
         const MORE_NODES: u64 = 60;
-        Self { nodes: (self.nodes * MORE_NODES).min(self.nodes.max(20_000)), blindness: 0, noise: 0, ..self }
+        Self {
+            nodes: (self.nodes * MORE_NODES).min(self.nodes.max(20_000)),
+            blindness: 0,
+            noise: 0,
+            ..self
+        }
     }
 
     /// People miss long moves, backward ones and knights' most, and more of them the further they look.
     /// Nobody overlooks a check to their king.
     #[cold]
     pub fn overlooks(&self, position: &Position, mv: Move, ply: usize) -> bool {
-        let (from, to, us) = (mv.from(), mv.to(), position.side());
-        let far = from.file().abs_diff(to.file()).max(from.rank().abs_diff(to.rank())) > 2;
+        let from = mv.from();
+        let to = mv.to();
+        let us = position.side();
+        let far = from
+            .file()
+            .abs_diff(to.file())
+            .max(from.rank().abs_diff(to.rank()))
+            > 2;
         let backward = us.rank(to.rank()) < us.rank(from.rank());
-        let obscurity = 2 + u64::from(far || position.mover(mv).role() == Role::Knight) + u64::from(backward);
+        let obscurity =
+            2 + u64::from(far || position.mover(mv).role() == Role::Knight) + u64::from(backward);
         let distance = (8 * (ply as u64 + 1)).saturating_sub(self.sight).min(32);
         let chance = (self.blindness * obscurity * distance / 64).min(900);
         !position.in_check() && self.roll(u64::from(mv.bits()) * 2 + us as u64) % 1024 < chance

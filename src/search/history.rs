@@ -87,8 +87,8 @@ impl QuietTables<'_> {
 
     #[inline(always)]
     pub fn score(&self, position: &Position, mv: Move) -> i32 {
-        let (piece_to, [one_back, two_back, four_back, six_back]) =
-            (PieceTo::of(position, mv).index(), self.continuations);
+        let piece_to = PieceTo::of(position, mv).index();
+        let [one_back, two_back, four_back, six_back] = self.continuations;
         (self.butterfly[ButterflyIndex::of(position, mv).index()].get() * p::weight_butterfly()
             + one_back[piece_to].get() * p::weight_continuation_1()
             + two_back[piece_to].get() * p::weight_continuation_2()
@@ -102,8 +102,9 @@ impl QuietTables<'_> {
 impl History {
     #[inline(always)]
     pub fn quiet_tables(&self, stack: &Stack, ply: usize) -> QuietTables<'_> {
-        let table =
-            |index: usize| &self.continuation[stack.back(ply, CONTINUATION_PLIES[index]).context.index()];
+        let table = |index: usize| {
+            &self.continuation[stack.back(ply, CONTINUATION_PLIES[index]).context.index()]
+        };
         let pawn = &self.pawn[pawn_index(stack, ply)];
         QuietTables {
             butterfly: &self.butterfly,
@@ -115,8 +116,11 @@ impl History {
     /// For ordering alone: pruning and reductions have their scale from the other tables.
     #[inline(always)]
     pub fn low_ply_score(&self, position: &Position, ply: usize, mv: Move) -> i32 {
-        let Some(table) = self.low_ply.get(ply) else { return 0 };
-        table[PieceTo::of(position, mv).index()].get() * p::weight_low_ply() / (64 * (1 + ply as i32))
+        let Some(table) = self.low_ply.get(ply) else {
+            return 0;
+        };
+        table[PieceTo::of(position, mv).index()].get() * p::weight_low_ply()
+            / (64 * (1 + ply as i32))
     }
 
     #[inline(always)]
@@ -133,8 +137,12 @@ impl History {
             self.capture[piece_to][victim][defended].update(bonus * p::learning_capture() / 64);
         } else {
             let piece_to = PieceTo::of(position, mv);
-            self.update_butterfly(ButterflyIndex::of(position, mv), bonus * p::learning_butterfly() / 64);
-            self.pawn[pawn_index(stack, ply)][piece_to.index()].update(bonus * p::learning_pawn() / 64);
+            self.update_butterfly(
+                ButterflyIndex::of(position, mv),
+                bonus * p::learning_butterfly() / 64,
+            );
+            self.pawn[pawn_index(stack, ply)][piece_to.index()]
+                .update(bonus * p::learning_pawn() / 64);
             if let Some(low_ply) = self.low_ply.get_mut(ply) {
                 low_ply[piece_to.index()].update(bonus);
             }
@@ -149,11 +157,21 @@ impl History {
 
     /// For the move `piece_to`, made at `ply`.
     #[inline(always)]
-    pub fn update_continuations(&mut self, stack: &Stack, ply: usize, piece_to: PieceTo, bonus: i32) {
+    pub fn update_continuations(
+        &mut self,
+        stack: &Stack,
+        ply: usize,
+        piece_to: PieceTo,
+        bonus: i32,
+    ) {
         let earlier = |index: usize| stack.back(ply, CONTINUATION_PLIES[index]).context;
         let earlier_moves = [earlier(0), earlier(1), earlier(2), earlier(3)];
         // There are many such entries and each is seldom met, so one success should not count for much.
-        let bonus = if bonus > 0 { bonus * p::learning_continuation() / 64 } else { bonus };
+        let bonus = if bonus > 0 {
+            bonus * p::learning_continuation() / 64
+        } else {
+            bonus
+        };
         let mut total = 0;
         for earlier in earlier_moves {
             total += self.continuation[earlier.index()][piece_to.index()].get();
@@ -173,7 +191,9 @@ impl History {
     /// What was learned a move ago is less true now.
     pub fn decay(&mut self) {
         bytemuck::fill_zeroes(&mut self.low_ply);
-        self.butterfly.iter_mut().for_each(|entry| entry.0 = (entry.get() * p::history_kept() / 64) as i16);
+        self.butterfly
+            .iter_mut()
+            .for_each(|entry| entry.0 = (entry.get() * p::history_kept() / 64) as i16);
     }
 }
 
@@ -186,5 +206,9 @@ fn pawn_index(stack: &Stack, ply: usize) -> usize {
 fn capture_index(position: &Position, mv: Move) -> [usize; 3] {
     // A king is never captured, so its place serves promotions that capture nothing.
     let victim = position.victim(mv).unwrap_or(Role::King);
-    [PieceTo::of(position, mv).index(), victim.index(), usize::from(position.threats().has(mv.to()))]
+    [
+        PieceTo::of(position, mv).index(),
+        victim.index(),
+        usize::from(position.threats().has(mv.to())),
+    ]
 }

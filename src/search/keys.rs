@@ -39,7 +39,11 @@ impl PartialKeys {
 
     #[inline(always)]
     fn toggle(&mut self, (piece, square): (Piece, Square)) {
-        let part = if piece.role() == Role::Pawn { 2 } else { piece.color().index() };
+        let part = if piece.role() == Role::Pawn {
+            2
+        } else {
+            piece.color().index()
+        };
         self.0[part] ^= zobrist::piece(piece, square);
     }
 }

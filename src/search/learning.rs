@@ -37,7 +37,12 @@ impl<C: Kernels> Searcher<'_, C> {
     /// what refutes one move often refutes its siblings.
     #[inline(always)]
     fn reward_best_move(&mut self, node: &Node, best: Move) {
-        let Node { position, ply, depth, .. } = *node;
+        let Node {
+            position,
+            ply,
+            depth,
+            ..
+        } = *node;
         // A best move that the evaluation did not expect teaches more.
         let surprise = Depth::from(!position.in_check() && node.static_eval <= node.alpha);
         let bonus = bonus(depth + surprise) - when(node.cut_node, p::bonus_cut_node());
@@ -50,11 +55,13 @@ impl<C: Kernels> Searcher<'_, C> {
     /// The later a move came, the less was expected of it, and the less deeply it was searched.
     #[inline(always)]
     fn punish_other_moves(&mut self, node: &Node, best: Move, searched: &SearchedMoves) {
-        let (position, mut malus) = (node.position, malus(node.depth));
+        let position = node.position;
+        let mut malus = malus(node.depth);
         for &mv in searched {
             // That a capture was best says little against the quiet moves.
             if mv != best && (position.is_noisy(mv) || !position.is_noisy(best)) {
-                self.history.update(position, &self.stack, node.ply, mv, malus);
+                self.history
+                    .update(position, &self.stack, node.ply, mv, malus);
                 malus = malus * p::malus_kept() / 64;
             }
         }
@@ -69,7 +76,8 @@ impl<C: Kernels> Searcher<'_, C> {
             let early = self.stack.back(node.ply, 1).move_count <= p::tt_cutoff_move_count();
             if early && !node.position.is_noisy(mv) && node.position.is_legal(mv) {
                 let bonus = bonus(node.depth) * p::tt_cutoff_bonus() / 64;
-                self.history.update(node.position, &self.stack, node.ply, mv, bonus);
+                self.history
+                    .update(node.position, &self.stack, node.ply, mv, bonus);
             }
             self.punish_refuted_move(node);
         }
@@ -81,7 +89,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let last = self.stack.back(node.ply, 1);
         if last.butterfly.is_some() && last.move_count <= p::early_move_count() {
             let malus = malus(node.depth) * p::early_move_malus() / 64;
-            self.history.update_continuations(&self.stack, node.ply - 1, last.piece_to, malus);
+            self.history
+                .update_continuations(&self.stack, node.ply - 1, last.piece_to, malus);
         }
     }
 
@@ -90,20 +99,28 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn reward_move_before_fail_low(&mut self, node: &Node) {
         let last = self.stack.back(node.ply, 1);
-        let Some(butterfly) = last.butterfly else { return };
+        let Some(butterfly) = last.butterfly else {
+            return;
+        };
         let collapsed =
             !node.position.in_check() && node.best_score < node.static_eval - p::fail_low_margin();
         let late = last.move_count > p::fail_low_move_count();
         let reasons = i32::from(node.cut_node) + i32::from(late) + i32::from(collapsed);
         let bonus = bonus(node.depth) * reasons * p::fail_low_bonus() / 128;
         self.history.update_butterfly(butterfly, bonus);
-        self.history.update_continuations(&self.stack, node.ply - 1, last.piece_to, bonus);
+        self.history
+            .update_continuations(&self.stack, node.ply - 1, last.piece_to, bonus);
     }
 
     /// The quiet move being searched was reduced, and has beaten alpha all the same.
     #[inline(always)]
     pub(super) fn reward_reduced_move(&mut self, node: &Node, depth: Depth) {
-        self.history.update_continuations(&self.stack, node.ply, self.stack[node.ply].piece_to, bonus(depth));
+        self.history.update_continuations(
+            &self.stack,
+            node.ply,
+            self.stack[node.ply].piece_to,
+            bonus(depth),
+        );
     }
 
     /// A quiet move that lifts the evaluation is worth trying earlier, whatever the search finds.
@@ -112,9 +129,10 @@ impl<C: Kernels> Searcher<'_, C> {
     pub(super) fn update_history_by_evaluation(&mut self, ply: usize, our_gain: i32) {
         if let Some(butterfly) = self.stack.back(ply, 1).butterfly {
             // Having the move is worth something, so even a neutral one seems to gain for us.
-            let gain =
-                (p::evaluation_tempo() - our_gain).clamp(-p::evaluation_max_gain(), p::evaluation_max_gain());
-            self.history.update_butterfly(butterfly, gain * p::evaluation_bonus());
+            let gain = (p::evaluation_tempo() - our_gain)
+                .clamp(-p::evaluation_max_gain(), p::evaluation_max_gain());
+            self.history
+                .update_butterfly(butterfly, gain * p::evaluation_bonus());
         }
     }
 
@@ -123,11 +141,17 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn update_correction_history(&mut self, node: &Node) {
         let position = node.position;
-        let tactical = position.in_check() || node.best_move.is_some_and(|mv| position.is_noisy(mv));
-        let side = if node.best_score > node.static_eval { Bound::Lower } else { Bound::Upper };
+        let tactical =
+            position.in_check() || node.best_move.is_some_and(|mv| position.is_noisy(mv));
+        let side = if node.best_score > node.static_eval {
+            Bound::Lower
+        } else {
+            Bound::Upper
+        };
         if !tactical && node.excluded.is_none() && node.bound().includes(side) {
             let error = (node.best_score - node.static_eval) * node.depth;
-            self.corrections.update(position, &self.stack, node.ply, error);
+            self.corrections
+                .update(position, &self.stack, node.ply, error);
         }
     }
 }

@@ -29,22 +29,34 @@ pub struct Limits {
 impl Limits {
     /// Ends after the iteration of this many plies.
     pub fn depth(self, plies: u8) -> Self {
-        Self { depth: Some(plies.into()), ..self }
+        Self {
+            depth: Some(plies.into()),
+            ..self
+        }
     }
 
     /// Ends after this many positions. Unlike a time, it gives the same result on every machine.
     pub fn nodes(self, nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..self }
+        Self {
+            nodes: Some(nodes),
+            ..self
+        }
     }
 
     /// Ends at a mate in this many moves or fewer. As the only limit, it also ends once there is proof of none.
     pub fn mate(self, moves: u8) -> Self {
-        Self { mate: Some(moves.max(1).into()), ..self }
+        Self {
+            mate: Some(moves.max(1).into()),
+            ..self
+        }
     }
 
     /// Ends after this long, less [`Settings::move_overhead`](crate::Settings::move_overhead).
     pub fn move_time(self, time: Duration) -> Self {
-        Self { move_time: Some(milliseconds(time)), ..self }
+        Self {
+            move_time: Some(milliseconds(time)),
+            ..self
+        }
     }
 
     /// Takes a fair share of the clock of the side to move. `moves_to_go` is the number of moves until
@@ -63,17 +75,29 @@ impl Limits {
 
     /// Gives no answer until it is stopped, so it is only for [`Engine::search_with`](crate::Engine::search_with).
     pub fn infinite(self) -> Self {
-        Self { infinite: true, ..self }
+        Self {
+            infinite: true,
+            ..self
+        }
     }
 
     /// Considers only these first moves.
     pub fn only_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
-        Self { moves: Some(moves.into_iter().collect()), ..self }
+        Self {
+            moves: Some(moves.into_iter().collect()),
+            ..self
+        }
     }
 
     /// `go mate N` and no more: nothing but the answer to that question ends the search.
     pub(crate) fn asks_only_for_mate(&self) -> bool {
-        self.mate.is_some() && *self == Self { mate: self.mate, moves: self.moves.clone(), ..Self::default() }
+        self.mate.is_some()
+            && *self
+                == Self {
+                    mate: self.mate,
+                    moves: self.moves.clone(),
+                    ..Self::default()
+                }
     }
 }
 

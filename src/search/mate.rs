@@ -34,22 +34,35 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Whether the answer is a mate as short as `go mate` asked for.
     pub(super) fn has_wanted_mate(&self) -> bool {
         let best = self.root.answer.first();
-        best.zip(self.job.limits.mate).is_some_and(|(best, moves)| best.mates_within(moves))
+        best.zip(self.job.limits.mate)
+            .is_some_and(|(best, moves)| best.mates_within(moves))
     }
 
     /// Takes one turn at the proof. The `last` goes on until the question is settled.
     pub(super) fn prove_mate(&mut self, last: bool) {
-        let Some(wanted) = self.job.limits.mate else { return };
+        let Some(wanted) = self.job.limits.mate else {
+            return;
+        };
         if !self.is_main() || self.root.proof.disproved || self.has_wanted_mate() {
             return;
         }
-        self.root.proof.node_limit =
-            if last { u64::MAX } else { self.nodes + LEAST_NODES + self.nodes / SHARE };
+        self.root.proof.node_limit = if last {
+            u64::MAX
+        } else {
+            self.nodes + LEAST_NODES + self.nodes / SHARE
+        };
         match self.shortest_mate(wanted.min(MAX_PLY / 2)) {
             Ok(Some(moves)) => {
-                let (score, selective_depth) = (Score::mate_at(moves.len()), moves.len());
+                let score = Score::mate_at(moves.len());
+                let selective_depth = moves.len();
                 let depth = self.root.depth.max(moves.len() as Depth);
-                self.root.put_first(Line { moves, score, bound: Bound::Exact, depth, selective_depth });
+                self.root.put_first(Line {
+                    moves,
+                    score,
+                    bound: Bound::Exact,
+                    depth,
+                    selective_depth,
+                });
             }
             Ok(None) => {
                 self.root.proof.disproved = true;
@@ -66,7 +79,9 @@ impl<C: Kernels> Searcher<'_, C> {
             while let Some(&key) = self.root.proof.keys.last() {
                 if self.forces_mate(root, key, self.root.proof.moves)? {
                     self.root.proof.node_limit = u64::MAX;
-                    return self.line_to_mate(root, key, self.root.proof.moves).map(Some);
+                    return self
+                        .line_to_mate(root, key, self.root.proof.moves)
+                        .map(Some);
                 }
                 self.root.proof.keys.pop();
             }
@@ -74,17 +89,28 @@ impl<C: Kernels> Searcher<'_, C> {
                 return Ok(None);
             }
             self.root.proof.moves += 1;
-            self.root.proof.keys = self.root.moves.iter().rev().map(|root_move| root_move.mv()).collect();
+            self.root.proof.keys = self
+                .root
+                .moves
+                .iter()
+                .rev()
+                .map(|root_move| root_move.mv())
+                .collect();
         }
     }
 
     /// Whether `mv` mates in `moves`, itself included, against every defence.
-    fn forces_mate(&mut self, position: &Position, mv: Move, moves: usize) -> Result<bool, Interrupted> {
+    fn forces_mate(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        moves: usize,
+    ) -> Result<bool, Interrupted> {
         self.after(position, mv, |searcher, child| match child.count_moves() {
             0 => Ok(child.in_check()),
-            _ => {
-                Ok(moves > 1 && !searcher.is_draw(child, 0) && searcher.defence(child, moves - 1)?.is_none())
-            }
+            _ => Ok(moves > 1
+                && !searcher.is_draw(child, 0)
+                && searcher.defence(child, moves - 1)?.is_none()),
         })
     }
 
@@ -105,7 +131,8 @@ impl<C: Kernels> Searcher<'_, C> {
     /// A reply after which there is no mate in `moves`. Checks and captures are the likeliest.
     fn defence(&mut self, position: &Position, moves: usize) -> Result<Option<Move>, Interrupted> {
         let mut candidates = position.legal_moves();
-        candidates.sort_by_cached_key(|&mv| (!position.play(mv).in_check(), !position.is_noisy(mv)));
+        candidates
+            .sort_by_cached_key(|&mv| (!position.play(mv).in_check(), !position.is_noisy(mv)));
         for mv in candidates {
             let escapes = |searcher: &mut Self, child: &Position| {
                 Ok(searcher.is_draw(child, 0) || searcher.attack(child, moves)?.is_none())
@@ -128,11 +155,21 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(vec![key]);
         }
         self.after(position, key, |searcher, child| {
-            let longest = if moves > 2 { searcher.defence(child, moves - 2)? } else { None };
+            let longest = if moves > 2 {
+                searcher.defence(child, moves - 2)?
+            } else {
+                None
+            };
             let reply = longest.unwrap_or(child.legal_moves()[0]);
             searcher.after(child, reply, |searcher, next| {
-                let attack = searcher.attack(next, moves - 1)?.expect("the key mates against every reply");
-                Ok([vec![key, reply], searcher.line_to_mate(next, attack, moves - 1)?].concat())
+                let attack = searcher
+                    .attack(next, moves - 1)?
+                    .expect("the key mates against every reply");
+                Ok([
+                    vec![key, reply],
+                    searcher.line_to_mate(next, attack, moves - 1)?,
+                ]
+                .concat())
             })
         })
     }

@@ -172,12 +172,17 @@ impl Job<'_> {
 
     /// How many threads must want to stop. The more there are, the sooner one of them would by mere chance.
     fn quorum(&self) -> usize {
-        if self.is_put_to_vote() { (self.threads * params::time_quorum() as usize / 100).max(1) } else { 1 }
+        if self.is_put_to_vote() {
+            (self.threads * params::time_quorum() as usize / 100).max(1)
+        } else {
+            1
+        }
     }
 
     /// What counts against the soft limit.
     fn time_used(&self) -> Duration {
-        self.budget.used(self.signals.elapsed(), self.shared.nodes.load(Relaxed))
+        self.budget
+            .used(self.signals.elapsed(), self.shared.nodes.load(Relaxed))
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -200,8 +205,11 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(network: &Network) -> io::Result<Self> {
-        let mut worker =
-            Self { history: Pages::zeroed(1)?, evaluator: Evaluator::new(network), last_score: None };
+        let mut worker = Self {
+            history: Pages::zeroed(1)?,
+            evaluator: Evaluator::new(network),
+            last_score: None,
+        };
         // This makes the system hand over the pages now, rather than on the clock.
         worker.clear();
         Ok(worker)
@@ -214,7 +222,12 @@ impl Worker {
 
     /// Searches until the job's limits, and returns the best lines. Thread 0 is the main one: it makes
     /// the reports, and it always has a line.
-    pub fn search(&mut self, job: &Job, thread: usize, listener: &mut dyn FnMut(Report)) -> Vec<Line> {
+    pub fn search(
+        &mut self,
+        job: &Job,
+        thread: usize,
+        listener: &mut dyn FnMut(Report),
+    ) -> Vec<Line> {
         self.evaluator.restart(job.network, job.game.position());
         let history = &mut self.history[0];
         history.decay();
@@ -324,15 +337,25 @@ impl<C: Kernels> Searcher<'_, C> {
     fn poll(&mut self) {
         platform::yield_now();
         self.publish_counts();
-        let Job { limits, signals, budget, shared, handicap, .. } = self.job;
+        let Job {
+            limits,
+            signals,
+            budget,
+            shared,
+            handicap,
+            ..
+        } = self.job;
         let nodes = shared.nodes.load(Relaxed);
-        let left_of = |limit: Option<u64>| limit.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
-        let (nodes_left, weak_nodes_left) =
-            (left_of(limits.nodes), left_of(handicap.map(|handicap| handicap.nodes)));
+        let left_of =
+            |limit: Option<u64>| limit.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
+        let nodes_left = left_of(limits.nodes);
+        let weak_nodes_left = left_of(handicap.map(|handicap| handicap.nodes));
         self.next_poll = self.nodes + nodes_left.min(weak_nodes_left).clamp(1, POLL_INTERVAL);
         // Every thread watches the clock, since on a busy machine the main one may not be running.
-        let out_of_time = shared.had_enough.load(Relaxed) || budget.is_spent(signals.elapsed(), nodes);
-        let no_mate = self.root.proof.disproved && limits.asks_only_for_mate() && !signals.is_attended();
+        let out_of_time =
+            shared.had_enough.load(Relaxed) || budget.is_spent(signals.elapsed(), nodes);
+        let no_mate =
+            self.root.proof.disproved && limits.asks_only_for_mate() && !signals.is_attended();
         let over = signals.is_stopped()
             || (out_of_time && !signals.is_pondering())
             || shared.finished.load(Relaxed)
@@ -343,8 +366,14 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     fn publish_counts(&mut self) {
-        self.job.shared.nodes.fetch_add(self.nodes - self.published_nodes, Relaxed);
-        self.job.shared.tablebase_hits.fetch_add(std::mem::take(&mut self.tablebase_hits), Relaxed);
+        self.job
+            .shared
+            .nodes
+            .fetch_add(self.nodes - self.published_nodes, Relaxed);
+        self.job
+            .shared
+            .tablebase_hits
+            .fetch_add(std::mem::take(&mut self.tablebase_hits), Relaxed);
         self.published_nodes = self.nodes;
     }
 

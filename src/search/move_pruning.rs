@@ -22,7 +22,9 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Weakened play misses some moves on purpose.
     #[inline(always)]
     pub(super) fn overlooks(&self, node: &Node, mv: Move) -> bool {
-        self.job.handicap.is_some_and(|handicap| handicap.overlooks(node.position, mv, node.ply))
+        self.job
+            .handicap
+            .is_some_and(|handicap| handicap.overlooks(node.position, mv, node.ply))
     }
 }
 
@@ -37,11 +39,14 @@ pub fn prunes_move(node: &mut Node, candidate: &Candidate, picker: &mut MovePick
         picker.skip_quiets();
     }
     // The depth that the move is likely to get, in 1024ths of a ply.
-    let reduced =
-        (node.depth + Depth::from(node.tt.pv)) * PLY - candidate.base_reduction - p::pruning_reduction();
+    let reduced = (node.depth + Depth::from(node.tt.pv)) * PLY
+        - candidate.base_reduction
+        - p::pruning_reduction();
     if candidate.noisy || checks {
-        let futile =
-            || capture_futility_pruning(node, candidate, reduced.max(0)) || bad_capture_pruning(node, picker);
+        let futile = || {
+            capture_futility_pruning(node, candidate, reduced.max(0))
+                || bad_capture_pruning(node, picker)
+        };
         return (!checks && futile()) || noisy_see_pruning(node, candidate);
     }
     if node.follows_pv {
@@ -59,7 +64,11 @@ pub fn prunes_move(node: &mut Node, candidate: &Candidate, picker: &mut MovePick
 fn late_move_pruning(node: &Node) -> bool {
     let most = p::late_move_improvement();
     // The more the evaluation has risen, the more moves are tried. In check there is none to go by.
-    let rise = if node.static_eval >= node.beta { most } else { node.improvement + most / 4 };
+    let rise = if node.static_eval >= node.beta {
+        most
+    } else {
+        node.improvement + most / 4
+    };
     let rise = when(!node.position.in_check(), rise.clamp(0, most));
     node.move_count >= (p::late_move_base() + node.depth * node.depth) * (most + rise) / (2 * most)
 }
@@ -76,8 +85,10 @@ fn history_pruning(node: &Node, candidate: &Candidate) -> bool {
 #[inline(always)]
 fn futility_pruning(node: &mut Node, reduced: i32) -> bool {
     let doubt = node.correction.abs() * p::futility_correction() / 64;
-    let hope = node.static_eval + doubt + p::futility_base() + p::futility_per_depth() * reduced / PLY;
-    let futile = reduced < p::futility_depth() * PLY && hope <= node.alpha && !node.position.in_check();
+    let hope =
+        node.static_eval + doubt + p::futility_base() + p::futility_per_depth() * reduced / PLY;
+    let futile =
+        reduced < p::futility_depth() * PLY && hope <= node.alpha && !node.position.in_check();
     if futile {
         node.best_score = node.best_score.max(hope);
     }
@@ -89,7 +100,9 @@ fn futility_pruning(node: &mut Node, reduced: i32) -> bool {
 #[inline(always)]
 fn capture_futility_pruning(
     node: &Node,
-    &Candidate { mv, noisy, history, .. }: &Candidate,
+    &Candidate {
+        mv, noisy, history, ..
+    }: &Candidate,
     reduced: i32,
 ) -> bool {
     let position = node.position;
@@ -122,7 +135,10 @@ fn bad_capture_pruning(node: &Node, picker: &MovePicker) -> bool {
 #[inline(always)]
 fn quiet_see_pruning(node: &Node, candidate: &Candidate, reduced: i32) -> bool {
     !node.position.in_check()
-        && !node.position.see_at_least(candidate.mv, -p::see_quiet() * reduced / PLY * reduced / PLY)
+        && !node.position.see_at_least(
+            candidate.mv,
+            -p::see_quiet() * reduced / PLY * reduced / PLY,
+        )
 }
 
 /// [SEE pruning](https://www.chessprogramming.org/Static_Exchange_Evaluation) of captures and checks. They
@@ -144,5 +160,10 @@ pub fn capture_gain(position: &Position, mv: Move) -> i32 {
 /// Whether the piece moved attacks the king. A discovered check goes unnoticed.
 #[inline(always)]
 pub fn gives_check(position: &Position, mv: Move) -> bool {
-    attacks::hits(position.mover(mv), mv.to(), position.king(!position.side()), position.occupied())
+    attacks::hits(
+        position.mover(mv),
+        mv.to(),
+        position.king(!position.side()),
+        position.occupied(),
+    )
 }

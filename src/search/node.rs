@@ -56,13 +56,27 @@ pub struct Query {
 impl Query {
     #[inline(always)]
     pub fn window(ply: usize, depth: Depth, alpha: Score, beta: Score) -> Self {
-        Self { ply, depth, alpha, beta, cut_node: false, excluded: None }
+        Self {
+            ply,
+            depth,
+            alpha,
+            beta,
+            cut_node: false,
+            excluded: None,
+        }
     }
 
     /// A [null window](https://www.chessprogramming.org/Null_Window): is the score at least `beta`?
     #[inline(always)]
     pub fn null_window(ply: usize, depth: Depth, beta: Score, cut_node: bool) -> Self {
-        Self { ply, depth, alpha: beta - 1, beta, cut_node, excluded: None }
+        Self {
+            ply,
+            depth,
+            alpha: beta - 1,
+            beta,
+            cut_node,
+            excluded: None,
+        }
     }
 }
 
@@ -102,7 +116,17 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     #[inline(always)]
-    pub fn new(position: &'a Position, Query { ply, depth, alpha, beta, cut_node, excluded }: Query) -> Self {
+    pub fn new(
+        position: &'a Position,
+        Query {
+            ply,
+            depth,
+            alpha,
+            beta,
+            cut_node,
+            excluded,
+        }: Query,
+    ) -> Self {
         Self {
             position,
             ply,
@@ -185,9 +209,11 @@ impl<C: Kernels> Searcher<'_, C> {
             return score;
         }
 
-        let (mut picker, mut searched) = (MovePicker::new(node.tt.best_move), SearchedMoves::new());
+        let mut picker = MovePicker::new(node.tt.best_move);
+        let mut searched = SearchedMoves::new();
         while let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) {
-            if Some(mv) == node.excluded || (T::ROOT && !self.begin_root_move(mv, node.move_count)) {
+            if Some(mv) == node.excluded || (T::ROOT && !self.begin_root_move(mv, node.move_count))
+            {
                 continue;
             }
             let candidate = self.next_candidate(&mut node, mv);
@@ -222,9 +248,11 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Ends the node at once if the rules, or the limits of the search, decide it.
     #[inline(always)]
     pub(super) fn enter<T: NodeType>(&mut self, node: &mut Node) -> Option<Score> {
-        let (position, ply) = (node.position, node.ply);
+        let position = node.position;
+        let ply = node.ply;
         let grandchild = &mut self.stack[ply + 2];
-        (grandchild.cutoffs, grandchild.killer) = (0, None);
+        grandchild.cutoffs = 0;
+        grandchild.killer = None;
         if T::PV {
             node.follows_pv = self.stack[ply].follows_pv;
             self.stack.clear_pv(ply);
@@ -255,7 +283,12 @@ impl<C: Kernels> Searcher<'_, C> {
     /// for the side at the root, that side plays on in level positions.
     #[inline(always)]
     pub(super) fn draw_score(&self, ply: usize) -> Score {
-        Score::DRAW + if ply.is_multiple_of(2) { -self.contempt } else { self.contempt }
+        Score::DRAW
+            + if ply.is_multiple_of(2) {
+                -self.contempt
+            } else {
+                self.contempt
+            }
     }
 
     /// [Mate distance pruning](https://www.chessprogramming.org/Mate_Distance_Pruning): no line from here
@@ -277,7 +310,9 @@ impl<C: Kernels> Searcher<'_, C> {
         if T::ROOT {
             node.tt.best_move = Some(self.root.leader().mv());
         }
-        let Node { tt, depth, beta, .. } = *node;
+        let Node {
+            tt, depth, beta, ..
+        } = *node;
         let deep_enough = tt.depth >= depth + Depth::from(tt.score >= beta && depth > 0);
         // The key knows the halfmove clock only roughly, so near fifty moves an entry may be out of date.
         let fresh = i32::from(node.position.halfmove_clock()) < p::tt_halfmove_limit();
@@ -342,7 +377,13 @@ impl<C: Kernels> Searcher<'_, C> {
             node.best_score = node.best_score.towards(node.beta, 1, node.depth + 1);
         }
         if node.excluded.is_none() && !(T::ROOT && self.root.pv_index > 0) {
-            self.store(node, node.depth, node.best_score, node.bound(), node.best_move);
+            self.store(
+                node,
+                node.depth,
+                node.best_score,
+                node.bound(),
+                node.best_move,
+            );
         }
         node.best_score
     }
@@ -356,6 +397,16 @@ impl<C: Kernels> Searcher<'_, C> {
         bound: Bound,
         best_move: Option<Move>,
     ) {
-        self.job.tt.store(node.position, node.ply, TtEntry { best_move, score, bound, depth, ..node.tt });
+        self.job.tt.store(
+            node.position,
+            node.ply,
+            TtEntry {
+                best_move,
+                score,
+                bound,
+                depth,
+                ..node.tt
+            },
+        );
     }
 }

@@ -114,7 +114,8 @@ impl MovePicker {
     fn generate_noisy(&mut self, position: &Position, history: &History) {
         position.generate::<NOISY>(&mut self.moves);
         for &mv in &self.moves {
-            let gain = position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value);
+            let gain =
+                position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value);
             self.priorities.push(
                 p::order_victim() * gain
                     + history.capture_score(position, mv) * p::order_capture_history() / 64,
@@ -125,12 +126,20 @@ impl MovePicker {
     /// By history, and by what the move does that a history cannot know: threats made, met and walked into.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn generate_quiet(&mut self, position: &Position, history: &History, stack: &Stack, ply: usize) {
+    fn generate_quiet(
+        &mut self,
+        position: &Position,
+        history: &History,
+        stack: &Stack,
+        ply: usize,
+    ) {
         let tables = history.quiet_tables(stack, ply);
         tables.prefetch(position.side());
         position.generate::<QUIET>(&mut self.moves);
-        let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
-        let (attacks, killer) = (attacking_squares(position), stack[ply].killer);
+        let checks = checking_squares(position);
+        let dangers = dangerous_squares(position);
+        let attacks = attacking_squares(position);
+        let killer = stack[ply].killer;
         let shield = pawn_shield(position);
         for &mv in &self.moves {
             let role = position.mover(mv).role().index();
@@ -156,7 +165,8 @@ impl MovePicker {
                 best = best.max(priority << 9 | index as i32);
             }
             let index = best as usize & 511;
-            let (mv, priority) = (self.moves.swap_remove(index), self.priorities.swap_remove(index));
+            let mv = self.moves.swap_remove(index);
+            let priority = self.priorities.swap_remove(index);
             if Some(mv) != self.hash_move {
                 return Some((mv, priority));
             }
@@ -168,7 +178,8 @@ impl MovePicker {
 /// The pawns next to the side to move's king, while that is on its first rank.
 #[inline(always)]
 fn pawn_shield(position: &Position) -> Bitboard {
-    let (us, king) = (position.side(), position.king(position.side()));
+    let us = position.side();
+    let king = position.king(position.side());
     if king.rank() == us.rank(0) {
         attacks::king(king) & position.pieces(us, Role::Pawn)
     } else {
@@ -179,7 +190,8 @@ fn pawn_shield(position: &Position) -> Bitboard {
 /// For each role, the unattacked squares from which it would give check.
 #[inline(always)]
 fn checking_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, safe) = (!position.side(), !position.threats());
+    let them = !position.side();
+    let safe = !position.threats();
     let king = position.king(them);
     let bishop = attacks::bishop(king, position.occupied()) & safe;
     let rook = attacks::rook(king, position.occupied()) & safe;
@@ -196,7 +208,9 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
 /// For each role, the unattacked squares from which it would attack a dearer piece.
 #[inline(always)]
 fn attacking_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied, safe) = (!position.side(), position.occupied(), !position.threats());
+    let them = !position.side();
+    let occupied = position.occupied();
+    let safe = !position.threats();
     let [mut knight, mut bishop, mut rook] = [Bitboard::EMPTY; 3];
     for square in position.pieces(them, Role::Rook) {
         knight |= attacks::knight(square);
@@ -207,13 +221,21 @@ fn attacking_squares(position: &Position) -> [Bitboard; 6] {
         rook |= attacks::rook(square, occupied);
     }
     let pawn = attacks::pawns(them, position.color(them) & !position.role(Role::Pawn));
-    [pawn & safe, knight & safe, bishop & safe, rook & safe, Bitboard::EMPTY, Bitboard::EMPTY]
+    [
+        pawn & safe,
+        knight & safe,
+        bishop & safe,
+        rook & safe,
+        Bitboard::EMPTY,
+        Bitboard::EMPTY,
+    ]
 }
 
 /// For each role, the squares where a cheaper piece would attack it.
 #[inline(always)]
 fn dangerous_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.side(), position.occupied());
+    let them = !position.side();
+    let occupied = position.occupied();
     let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
     let mut by_minors = by_pawns;
     for square in position.pieces(them, Role::Knight) {
@@ -226,5 +248,12 @@ fn dangerous_squares(position: &Position) -> [Bitboard; 6] {
     for square in position.pieces(them, Role::Rook) {
         by_rooks |= attacks::rook(square, occupied);
     }
-    [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+    [
+        Bitboard::EMPTY,
+        by_pawns,
+        by_pawns,
+        by_minors,
+        by_rooks,
+        Bitboard::EMPTY,
+    ]
 }

@@ -31,7 +31,11 @@ impl<C: Kernels> Searcher<'_, C> {
             }
         }
         node.depth -= Self::internal_iterative_reduction::<T>(node);
-        if may_guess { Self::tt_probcut(node) } else { None }
+        if may_guess {
+            Self::tt_probcut(node)
+        } else {
+            None
+        }
     }
 
     /// [Razoring](https://www.chessprogramming.org/Razoring): far below alpha only a capture can help,
@@ -39,13 +43,17 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Option<Score> {
         if has_quiet_hash_move(node)
-            || node.estimate + p::razoring_base() + p::razoring_per_depth() * node.depth * node.depth
+            || node.estimate
+                + p::razoring_base()
+                + p::razoring_per_depth() * node.depth * node.depth
                 >= node.alpha
         {
             return None;
         }
-        let score =
-            self.quiescence::<NonPv>(node.position, Query::null_window(node.ply, 0, node.beta, false));
+        let score = self.quiescence::<NonPv>(
+            node.position,
+            Query::null_window(node.ply, 0, node.beta, false),
+        );
         (score <= node.alpha).then_some(score)
     }
 
@@ -59,7 +67,10 @@ impl<C: Kernels> Searcher<'_, C> {
         let margin = (p::reverse_futility_margin() + p::reverse_futility_curve() * node.depth / 4)
             * node.depth
             + node.correction.abs() * p::reverse_futility_correction() / 64
-            + when(last.butterfly.is_some(), last.history * p::reverse_futility_history() / 16384)
+            + when(
+                last.butterfly.is_some(),
+                last.history * p::reverse_futility_history() / 16384,
+            )
             + p::reverse_futility_threat() * if attacked { 1 } else { -1 }
             - when(node.improving, p::reverse_futility_improving());
         let applies = !node.tt.pv && node.depth <= p::reverse_futility_depth();
@@ -71,7 +82,13 @@ impl<C: Kernels> Searcher<'_, C> {
     /// score above beta, a real move will. Not so in zugzwang, hence the need for a piece.
     #[inline(always)]
     fn null_move_pruning(&mut self, node: &Node) -> Option<Score> {
-        let Node { position, ply, depth, beta, .. } = *node;
+        let Node {
+            position,
+            ply,
+            depth,
+            beta,
+            ..
+        } = *node;
         let margin = p::null_move_base() - p::null_move_per_depth() * depth;
         let margin = margin - when(node.improving, p::null_move_improving());
         let promising = node.estimate >= beta && node.static_eval >= beta + margin;
@@ -79,23 +96,26 @@ impl<C: Kernels> Searcher<'_, C> {
             && self.stack.back(ply, 1).played.is_some()
             && non_pawn_pieces(position).any();
         // A node that may hang on one move is better served by the singular test.
-        let singular =
-            depth >= p::singular_depth() && node.tt.best_move.is_some() && Self::may_be_singular(node);
+        let singular = depth >= p::singular_depth()
+            && node.tt.best_move.is_some()
+            && Self::may_be_singular(node);
         if !(node.cut_node && depth >= p::null_move_depth() && promising && allowed) || singular {
             return None;
         }
-        let surplus = ((node.estimate - beta) / p::null_move_surplus()).min(p::null_move_max_surplus());
-        let reduction = (p::null_move_reduction() + depth * PLY / p::null_move_depth_divisor()) / PLY;
+        let surplus =
+            ((node.estimate - beta) / p::null_move_surplus()).min(p::null_move_max_surplus());
+        let reduction =
+            (p::null_move_reduction() + depth * PLY / p::null_move_depth_divisor()) / PLY;
         let reduced = depth - reduction - surplus;
         let child = self.make_null_move(node);
-        let score = -self.search::<NonPv>(&child, Query::null_window(ply + 1, reduced, -node.alpha, false));
+        let score = -self.search::<NonPv>(
+            &child,
+            Query::null_window(ply + 1, reduced, -node.alpha, false),
+        );
         self.unmake_null_move();
         // A mate after a pass is no real mate.
-        (score >= beta && self.verifies_null_move(node, reduced)).then_some(if score.is_decisive() {
-            beta
-        } else {
-            score
-        })
+        (score >= beta && self.verifies_null_move(node, reduced))
+            .then_some(if score.is_decisive() { beta } else { score })
     }
 
     /// A verification search: where much is at stake, the same depth without null moves shows up a
@@ -106,8 +126,10 @@ impl<C: Kernels> Searcher<'_, C> {
             return true;
         }
         self.null_move_min_ply = node.ply + 1 + (depth.max(0) * p::null_move_ban() / 64) as usize;
-        let score =
-            self.search::<NonPv>(node.position, Query::null_window(node.ply, depth, node.beta, false));
+        let score = self.search::<NonPv>(
+            node.position,
+            Query::null_window(node.ply, depth, node.beta, false),
+        );
         self.null_move_min_ply = 0;
         score >= node.beta
     }
@@ -129,7 +151,10 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut picker = MovePicker::new(node.tt.best_move);
         picker.skip_quiets();
         while let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) {
-            if !node.position.see_at_least(mv, (target - node.static_eval) * p::probcut_see() / 64) {
+            if !node
+                .position
+                .see_at_least(mv, (target - node.static_eval) * p::probcut_see() / 64)
+            {
                 continue;
             }
             let child = self.make_move(node, mv);
@@ -137,7 +162,11 @@ impl<C: Kernels> Searcher<'_, C> {
             self.unmake_move();
             if score >= target && !self.stopped {
                 self.store(node, reduced + 1, score, Bound::Lower, Some(mv));
-                return Some(if score.is_decisive() { score } else { score - (target - node.beta) });
+                return Some(if score.is_decisive() {
+                    score
+                } else {
+                    score - (target - node.beta)
+                });
             }
         }
         None
@@ -148,14 +177,21 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn probcut_search(&mut self, node: &Node, child: &Position, target: Score) -> (Score, Depth) {
         let mut search = |depth: Depth, target: Score| {
-            -self.search::<NonPv>(child, Query::null_window(node.ply + 1, depth, -target + 1, false))
+            -self.search::<NonPv>(
+                child,
+                Query::null_window(node.ply + 1, depth, -target + 1, false),
+            )
         };
-        let (score, depth) = (search(0, target), node.depth - p::probcut_reduction());
+        let score = search(0, target);
+        let depth = node.depth - p::probcut_reduction();
         if score < target || depth <= 0 {
             return (score, 0);
         }
-        let saved =
-            if score.is_decisive() { 0 } else { ((score - target) / p::probcut_surplus()).min(depth - 1) };
+        let saved = if score.is_decisive() {
+            0
+        } else {
+            ((score - target) / p::probcut_surplus()).min(depth - 1)
+        };
         if saved > 0 {
             let higher = Score::estimate(target.value() + saved * p::probcut_surplus()).max(target);
             let score = search(depth - saved, higher);
@@ -169,8 +205,10 @@ impl<C: Kernels> Searcher<'_, C> {
     /// ProbCut's argument again, from a shallow search that is in the transposition table already.
     #[inline(always)]
     fn tt_probcut(node: &Node) -> Option<Score> {
-        let (tt, target) = (node.tt, node.beta + p::tt_probcut_margin());
-        let convincing = tt.bound.includes(Bound::Lower) && tt.depth >= node.depth - p::probcut_reduction();
+        let tt = node.tt;
+        let target = node.beta + p::tt_probcut_margin();
+        let convincing =
+            tt.bound.includes(Bound::Lower) && tt.depth >= node.depth - p::probcut_reduction();
         (convincing && tt.score >= target && !tt.score.is_decisive()).then_some(target)
     }
 
@@ -181,14 +219,18 @@ impl<C: Kernels> Searcher<'_, C> {
     fn internal_iterative_reduction<T: NodeType>(node: &Node) -> Depth {
         let expects_a_move = (T::PV && !node.follows_pv) || node.cut_node;
         Depth::from(
-            expects_a_move && node.tt.best_move.is_none() && node.depth >= p::internal_reduction_depth(),
+            expects_a_move
+                && node.tt.best_move.is_none()
+                && node.depth >= p::internal_reduction_depth(),
         )
     }
 }
 
 #[inline(always)]
 fn has_quiet_hash_move(node: &Node) -> bool {
-    node.tt.best_move.is_some_and(|mv| !node.position.is_noisy(mv))
+    node.tt
+        .best_move
+        .is_some_and(|mv| !node.position.is_noisy(mv))
 }
 
 /// The side to move's men other than its king and pawns.

@@ -14,10 +14,14 @@ impl<C: Kernels> Searcher<'_, C> {
     /// of an exchange is worthless, so captures and answers to check are searched until the position is calm.
     #[inline(always)]
     pub(super) fn quiescence<T: NodeType>(&mut self, position: &Position, query: Query) -> Score {
-        let Query { ply, alpha, beta, .. } = query;
+        let Query {
+            ply, alpha, beta, ..
+        } = query;
         self.cpu.run(
             #[inline(always)]
-            move || self.quiescence_node::<T>(Node::new(position, Query::window(ply, 0, alpha, beta))),
+            move || {
+                self.quiescence_node::<T>(Node::new(position, Query::window(ply, 0, alpha, beta)))
+            },
         )
     }
 
@@ -43,14 +47,18 @@ impl<C: Kernels> Searcher<'_, C> {
             if may_prune {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) else { break };
+            let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) else {
+                break;
+            };
             node.move_count += 1;
             if may_prune && (self.overlooks(&node, mv) || self.prunes_capture(&mut node, mv)) {
                 continue;
             }
             let child = self.make_move(&node, mv);
-            let score =
-                -self.quiescence::<T>(&child, Query::window(node.ply + 1, 0, -node.beta, -node.alpha));
+            let score = -self.quiescence::<T>(
+                &child,
+                Query::window(node.ply + 1, 0, -node.beta, -node.alpha),
+            );
             self.unmake_move();
             if self.stopped {
                 return Score::DRAW;
@@ -65,7 +73,11 @@ impl<C: Kernels> Searcher<'_, C> {
             return self.score_without_moves(&node);
         }
         // Never exact, since the quiet moves were left out.
-        let bound = if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper };
+        let bound = if node.best_score >= node.beta {
+            Bound::Lower
+        } else {
+            Bound::Upper
+        };
         self.store(&node, 0, node.best_score, bound, node.best_move);
         node.best_score
     }
@@ -93,13 +105,20 @@ impl<C: Kernels> Searcher<'_, C> {
     /// first few are.
     #[inline(always)]
     fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
-        let recaptures = self.stack.back(node.ply, 1).played.is_some_and(|last| last.to() == mv.to());
+        let recaptures = self
+            .stack
+            .back(node.ply, 1)
+            .played
+            .is_some_and(|last| last.to() == mv.to());
         let forcing = recaptures || mv.promotion().is_some() || gives_check(node.position, mv);
         if !forcing && (node.move_count > p::quiescence_moves() || delta_pruning(node, mv)) {
             return true;
         }
         let history = self.history.capture_score(node.position, mv);
-        !node.position.see_at_least(mv, -p::quiescence_see() - history / p::quiescence_see_history())
+        !node.position.see_at_least(
+            mv,
+            -p::quiescence_see() - history / p::quiescence_see_history(),
+        )
     }
 }
 
@@ -107,11 +126,16 @@ impl<C: Kernels> Searcher<'_, C> {
 /// its victim and a margin leave the score short of alpha.
 #[inline(always)]
 fn delta_pruning(node: &mut Node, mv: Move) -> bool {
-    let (position, floor) = (node.position, node.static_eval + p::quiescence_futility());
+    let position = node.position;
+    let floor = node.static_eval + p::quiescence_futility();
     if position.in_check() || floor > node.alpha {
         return false;
     }
-    let hope = if position.see_at_least(mv, 1) { floor + capture_gain(position, mv) } else { floor };
+    let hope = if position.see_at_least(mv, 1) {
+        floor + capture_gain(position, mv)
+    } else {
+        floor
+    };
     if hope <= node.alpha {
         node.best_score = node.best_score.max(hope);
     }

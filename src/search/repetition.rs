@@ -13,13 +13,25 @@ pub struct Repetitions {
 
 impl Repetitions {
     pub fn new(game: &Game) -> Self {
-        let keys = game.repeatable().iter().map(Position::key).zip(0..).collect();
-        Self { keys, moves: &REVERSIBLE_MOVES }
+        let keys = game
+            .repeatable()
+            .iter()
+            .map(Position::key)
+            .zip(0..)
+            .collect();
+        Self {
+            keys,
+            moves: &REVERSIBLE_MOVES,
+        }
     }
 
     #[inline(always)]
     pub fn push(&mut self, position: &Position) {
-        let reach = self.keys.last().map_or(0, |&(_, reach)| reach + 1).min(position.halfmove_clock().into());
+        let reach = self
+            .keys
+            .last()
+            .map_or(0, |&(_, reach)| reach + 1)
+            .min(position.halfmove_clock().into());
         self.keys.push((position.key(), reach));
     }
 
@@ -39,7 +51,9 @@ impl Repetitions {
     #[inline(always)]
     pub fn has_occurred(&self, ply: usize) -> bool {
         let last = self.keys.len() - 1;
-        let ((key, reach), mut distance, mut seen) = (self.keys[last], 4, false);
+        let (key, reach) = self.keys[last];
+        let mut distance = 4;
+        let mut seen = false;
         while distance <= reach {
             if self.keys[last - distance].0 == key {
                 if distance < ply || seen {
@@ -57,7 +71,9 @@ impl Repetitions {
     #[inline(always)]
     pub fn is_upcoming(&self, position: &Position, ply: usize) -> bool {
         let last = self.keys.len() - 1;
-        let ((key, reach), mut distance, mut their_net_change) = (self.keys[last], 3, 0);
+        let (key, reach) = self.keys[last];
+        let mut distance = 3;
+        let mut their_net_change = 0;
         let key_at = |distance: usize| self.keys[last - distance].0;
         if reach >= 3 {
             their_net_change = key ^ key_at(1) ^ zobrist::BLACK_TO_MOVE;
@@ -86,8 +102,12 @@ static REVERSIBLE_MOVES: Lazy<ReversibleMoves> = Lazy::new(|| {
     let mut table = ReversibleMoves(vec![None; SLOTS]);
     for &piece in &Piece::ALL[Piece::WhiteKnight.index()..] {
         for a in Bitboard::FULL {
-            for b in attacks::of(piece, a, Bitboard::EMPTY).into_iter().filter(|&b| b > a) {
-                let change = zobrist::piece(piece, a) ^ zobrist::piece(piece, b) ^ zobrist::BLACK_TO_MOVE;
+            for b in attacks::of(piece, a, Bitboard::EMPTY)
+                .into_iter()
+                .filter(|&b| b > a)
+            {
+                let change =
+                    zobrist::piece(piece, a) ^ zobrist::piece(piece, b) ^ zobrist::BLACK_TO_MOVE;
                 let slot = table.slot(change);
                 table.0[slot] = Some((change, [a, b]));
             }

@@ -29,7 +29,11 @@ pub struct Line {
 impl Line {
     /// Whether the side to move mates in this many moves or fewer.
     pub(crate) fn mates_within(&self, moves: usize) -> bool {
-        self.score.is_win() && self.score.plies_to_mate().is_some_and(|plies| plies.div_ceil(2) <= moves)
+        self.score.is_win()
+            && self
+                .score
+                .plies_to_mate()
+                .is_some_and(|plies| plies.div_ceil(2) <= moves)
     }
 }
 
@@ -47,9 +51,20 @@ pub struct RootMove {
 
 impl RootMove {
     pub fn new(mv: Move, rank: i32) -> Self {
-        let line =
-            Line { moves: vec![mv], score: Score::DRAW, bound: Bound::None, depth: 0, selective_depth: 0 };
-        Self { line, rank, score: None, average: None, nodes: 0 }
+        let line = Line {
+            moves: vec![mv],
+            score: Score::DRAW,
+            bound: Bound::None,
+            depth: 0,
+            selective_depth: 0,
+        };
+        Self {
+            line,
+            rank,
+            score: None,
+            average: None,
+            nodes: 0,
+        }
     }
 
     pub fn mv(&self) -> Move {
@@ -79,7 +94,10 @@ pub struct RootState {
 
 impl RootState {
     pub fn new(moves: Vec<RootMove>) -> Self {
-        Self { moves, ..Self::default() }
+        Self {
+            moves,
+            ..Self::default()
+        }
     }
 
     /// The best move so far for the line being searched.
@@ -101,10 +119,18 @@ impl RootState {
 
     /// A finished iteration's lines become the answer. A mate stays proven even if they have pruned it away.
     pub fn adopt_iteration(&mut self, multi_pv: usize) {
-        let lines: Vec<Line> =
-            self.moves.iter().take(multi_pv).map(|root_move| root_move.line.clone()).collect();
+        let lines: Vec<Line> = self
+            .moves
+            .iter()
+            .take(multi_pv)
+            .map(|root_move| root_move.line.clone())
+            .collect();
         match &mut self.answer[..] {
-            [old] if old.bound == Bound::Exact && old.score.is_win() && lines[0].score < old.score => {
+            [old]
+                if old.bound == Bound::Exact
+                    && old.score.is_win()
+                    && lines[0].score < old.score =>
+            {
                 old.depth = self.depth;
             }
             _ => self.answer = lines,
@@ -115,9 +141,12 @@ impl RootState {
     /// is not yet known, since a move still to be searched may avoid it; and a whole line to mate is worth
     /// more than any bound.
     pub fn adopt_early(&mut self, line: Line) {
-        let [answer] = &mut self.answer[..] else { return };
+        let [answer] = &mut self.answer[..] else {
+            return;
+        };
         let keeps_win = answer.score.is_win()
-            && (line.score < answer.score || (answer.bound == Bound::Exact && line.bound != Bound::Exact));
+            && (line.score < answer.score
+                || (answer.bound == Bound::Exact && line.bound != Bound::Exact));
         let keeps_loss = answer.score.is_loss() && line.bound == Bound::Upper;
         if !(line.score.is_loss() || keeps_win || keeps_loss) {
             *answer = line;
@@ -149,27 +178,44 @@ impl<C: Kernels> Searcher<'_, C> {
         let wanted = self.root.contender(mv).is_some();
         if wanted && self.is_main() && self.job.signals.elapsed() > LONG_SEARCH {
             let number = self.root.pv_index + move_count as usize + 1;
-            self.report(Report::CurrentMove { depth: self.root.depth, mv, number });
+            self.report(Report::CurrentMove {
+                depth: self.root.depth,
+                mv,
+                number,
+            });
         }
         wanted
     }
 
     pub(super) fn end_root_move(&mut self, node: &Node, mv: Move, score: Score, nodes: u64) {
-        let (depth, selective_depth) = (self.root.depth, self.selective_depth);
-        let Some(root_move) = self.root.contender(mv) else { return };
+        let depth = self.root.depth;
+        let selective_depth = self.selective_depth;
+        let Some(root_move) = self.root.contender(mv) else {
+            return;
+        };
         root_move.nodes += nodes;
         root_move.score = (node.move_count == 1 || score > node.alpha).then_some(score);
         if root_move.score.is_none() {
             return;
         }
         // A search that fails has no whole line of its own, so the old one stays where it still fits.
-        let (bound, old, new) =
-            (Bound::of(score, node.alpha, node.beta), &root_move.line.moves[1..], self.stack.pv(1));
+        let bound = Bound::of(score, node.alpha, node.beta);
+        let old = &root_move.line.moves[1..];
+        let new = self.stack.pv(1);
         let keeps_old = bound == Bound::Upper || (bound == Bound::Lower && old.starts_with(new));
         let moves = [&[mv][..], if keeps_old { old } else { new }].concat();
-        root_move.line =
-            Line { moves, score: score.clamp(node.alpha, node.beta), bound, depth, selective_depth };
-        root_move.average = Some(root_move.average.map_or(score, |average| score.towards(average, 1, 2)));
+        root_move.line = Line {
+            moves,
+            score: score.clamp(node.alpha, node.beta),
+            bound,
+            depth,
+            selective_depth,
+        };
+        root_move.average = Some(
+            root_move
+                .average
+                .map_or(score, |average| score.towards(average, 1, 2)),
+        );
         // That one move fails low says nothing yet about the position.
         if bound != Bound::Upper {
             let line = root_move.line.clone();
@@ -194,13 +240,27 @@ impl<C: Kernels> Searcher<'_, C> {
             } else if child.count_moves() == 0 || self.is_draw(&child, 0) {
                 self.draw_score(0)
             } else {
-                let losing = child.legal_moves().into_iter().filter(|&reply| child.see_at_least(reply, 1));
-                let loss = losing.filter_map(|reply| child.victim(reply)).map(Role::value).max().unwrap_or(0);
+                let losing = child
+                    .legal_moves()
+                    .into_iter()
+                    .filter(|&reply| child.see_at_least(reply, 1));
+                let loss = losing
+                    .filter_map(|reply| child.victim(reply))
+                    .map(Role::value)
+                    .max()
+                    .unwrap_or(0);
                 -self.raw_eval(&child, endgame::score(&child)) - loss
             };
             self.unmake_move();
-            let line = Line { moves: vec![mv], score, bound: Bound::Exact, depth: 1, selective_depth: 1 };
-            (self.root.moves[index].score, self.root.moves[index].line) = (Some(score), line);
+            let line = Line {
+                moves: vec![mv],
+                score,
+                bound: Bound::Exact,
+                depth: 1,
+                selective_depth: 1,
+            };
+            self.root.moves[index].score = Some(score);
+            self.root.moves[index].line = line;
         }
         self.root.sort(0..self.root.moves.len());
         self.root.adopt_iteration(self.job.multi_pv);

@@ -13,7 +13,8 @@ use crate::platform::{Doorbell, Instant};
 /// ```
 /// use vezir::{Engine, Game, Limits, Signals};
 ///
-/// let (mut engine, signals) = (Engine::new()?, Signals::default());
+/// let mut engine = Engine::new()?;
+/// let signals = Signals::default();
 /// let result = std::thread::scope(|scope| {
 ///     scope.spawn(|| signals.stop());
 ///     engine.search_with(&Game::default(), &Limits::default().infinite(), &signals, |_| {})
@@ -92,11 +93,13 @@ impl Signals {
 
     /// Blocks until a search for a mate that found none may be answered.
     pub(crate) fn wait_while_attended(&self) {
-        self.doorbell.wait_while(|| !self.is_stopped() && self.is_attended());
+        self.doorbell
+            .wait_while(|| !self.is_stopped() && self.is_attended());
     }
 
     /// Blocks until an answer may be given.
     pub(crate) fn wait_for_release(&self, infinite: bool) {
-        self.doorbell.wait_while(|| !self.is_stopped() && (infinite || self.is_pondering()));
+        self.doorbell
+            .wait_while(|| !self.is_stopped() && (infinite || self.is_pondering()));
     }
 }

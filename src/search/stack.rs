@@ -40,7 +40,8 @@ impl ButterflyIndex {
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        let (leaves, enters) = (position.threats().has(mv.from()), position.threats().has(mv.to()));
+        let leaves = position.threats().has(mv.from());
+        let enters = position.threats().has(mv.to());
         // The moves of one piece lie side by side, and so share their cache lines.
         let origin = (position.side().index() * 2 + usize::from(leaves)) * 64 + mv.from().index();
         Self(((origin * 2 + usize::from(enters)) * 64 + mv.to().index()) as u16)
@@ -126,15 +127,19 @@ impl Stack {
             cutoffs: 0,
             killer: None,
         };
-        Self { frames: [blank; FRAMES], pvs: (0..=MAX_PLY).map(|_| ArrayVec::new()).collect() }
+        Self {
+            frames: [blank; FRAMES],
+            pvs: (0..=MAX_PLY).map(|_| ArrayVec::new()).collect(),
+        }
     }
 
     /// Notes the move made from `position` at `ply`.
     #[inline(always)]
     pub fn play(&mut self, ply: usize, position: &Position, mv: Move) {
         let frame = &mut self[ply];
-        (frame.played, frame.piece_to, frame.context) =
-            (Some(mv), PieceTo::of(position, mv), Context::of(position, mv));
+        frame.played = Some(mv);
+        frame.piece_to = PieceTo::of(position, mv);
+        frame.context = Context::of(position, mv);
         frame.butterfly = (!position.is_noisy(mv)).then(|| ButterflyIndex::of(position, mv));
         self[ply + 1].keys = self[ply].keys;
         self[ply + 1].keys.update(&position.changes(mv));
@@ -143,8 +148,10 @@ impl Stack {
     #[inline(always)]
     pub fn play_null(&mut self, ply: usize) {
         let frame = &mut self[ply];
-        (frame.played, frame.piece_to, frame.context, frame.butterfly) =
-            (None, PieceTo::NONE, Context::NONE, None);
+        frame.played = None;
+        frame.piece_to = PieceTo::NONE;
+        frame.context = Context::NONE;
+        frame.butterfly = None;
         self[ply + 1].keys = self[ply].keys;
     }
 

@@ -38,7 +38,9 @@ impl Probing<'_> {
     /// The result as a score. A win nearer the root scores higher, so that the search heads for it.
     #[inline(always)]
     pub fn score(&self, position: &Position, depth: Depth, ply: usize) -> Option<Score> {
-        if !self.covers(position) || (position.occupied().len() == self.max_men && depth < self.min_depth) {
+        if !self.covers(position)
+            || (position.occupied().len() == self.max_men && depth < self.min_depth)
+        {
             return None;
         }
         Some(match self.tables.wdl(position)? {
@@ -56,15 +58,23 @@ impl Probing<'_> {
     /// Without `by_dtz`, only the results rank.
     pub fn rank(&self, game: &Game, mv: Move, by_dtz: bool, may_probe: MayProbe) -> Option<i32> {
         let dtz = self.distance(game, mv, by_dtz)?;
-        let counter = if self.fifty_move_rule { i32::from(game.position().halfmove_clock()) } else { 0 };
-        let (sign, total) = (dtz.plies.signum(), dtz.plies.abs() + counter);
+        let counter = if self.fifty_move_rule {
+            i32::from(game.position().halfmove_clock())
+        } else {
+            0
+        };
+        let sign = dtz.plies.signum();
+        let total = dtz.plies.abs() + counter;
         if total <= ROOM_TO_SPARE && (sign < 0 || !game.has_repeated()) {
             return Some(sign * SAFE_WIN);
         }
         let probes = Cell::new(0);
         let may_probe = || probes.replace(probes.get() + 1) < SETTLING_PROBES && may_probe();
         let in_time = match self.fifty_move_rule {
-            true => self.tables.zeroes_in_time(game.position(), mv, dtz, DRAWN_AT - counter, &may_probe),
+            true => {
+                self.tables
+                    .zeroes_in_time(game.position(), mv, dtz, DRAWN_AT - counter, &may_probe)
+            }
             false => Some(true),
         };
         let rank = match in_time {
@@ -80,12 +90,15 @@ impl Probing<'_> {
     fn distance(&self, game: &Game, mv: Move, by_dtz: bool) -> Option<Dtz> {
         let mut after = game.recent();
         after.play(mv);
-        let heeds_draw = self.fifty_move_rule || i32::from(after.position().halfmove_clock()) < DRAWN_AT;
+        let heeds_draw =
+            self.fifty_move_rule || i32::from(after.position().halfmove_clock()) < DRAWN_AT;
         match after.outcome() {
             Some(outcome) if outcome.winner.is_some() => Some(Dtz::immediate(Wdl::Win)),
             Some(_) if heeds_draw => Some(Dtz::immediate(Wdl::Draw)),
             _ if by_dtz => self.tables.dtz_of_move(game.position(), mv),
-            _ => Some(Dtz::immediate(self.tables.wdl(after.position())?.for_opponent())),
+            _ => Some(Dtz::immediate(
+                self.tables.wdl(after.position())?.for_opponent(),
+            )),
         }
     }
 

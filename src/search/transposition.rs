@@ -76,7 +76,11 @@ impl TtEntry {
     /// Whether the entry shows on which side of `limit` the truth lies. Equal counts as above.
     #[inline(always)]
     pub fn decides(&self, limit: Score) -> bool {
-        self.bound.includes(if self.score >= limit { Bound::Lower } else { Bound::Upper })
+        self.bound.includes(if self.score >= limit {
+            Bound::Lower
+        } else {
+            Bound::Upper
+        })
     }
 }
 
@@ -113,7 +117,9 @@ impl Bucket {
 
     #[inline(always)]
     fn find(&self, key: u64) -> Option<usize> {
-        self.keys.iter().position(|stored| stored.load(Relaxed) == key as u16)
+        self.keys
+            .iter()
+            .position(|stored| stored.load(Relaxed) == key as u16)
     }
 }
 
@@ -125,14 +131,19 @@ pub fn key(position: &Position) -> u64 {
 /// The [`key`] after most moves, known early enough to prefetch the entry while the move is made.
 #[inline(always)]
 pub fn key_after(position: &Position, mv: Move) -> u64 {
-    let (piece, victim) = (position.mover(mv), position.piece_at(mv.to()));
+    let piece = position.mover(mv);
+    let victim = position.piece_at(mv.to());
     let resets_clock = victim.is_some() || piece.role() == Role::Pawn;
     position.key()
         ^ zobrist::BLACK_TO_MOVE
         ^ zobrist::piece(piece, mv.from())
         ^ zobrist::piece(piece, mv.to())
         ^ victim.map_or(0, |victim| zobrist::piece(victim, mv.to()))
-        ^ clock_key(if resets_clock { 0 } else { position.halfmove_clock().saturating_add(1) })
+        ^ clock_key(if resets_clock {
+            0
+        } else {
+            position.halfmove_clock().saturating_add(1)
+        })
 }
 
 pub struct TranspositionTable {
@@ -185,8 +196,14 @@ impl TranspositionTable {
     pub fn dump(&self, out: &mut impl io::Write) -> io::Result<()> {
         out.write_all(&[self.age])?;
         self.buckets.iter().try_for_each(|bucket| {
-            bucket.entries.iter().try_for_each(|entry| out.write_all(&entry.load(Relaxed).to_le_bytes()))?;
-            bucket.keys.iter().try_for_each(|key| out.write_all(&key.load(Relaxed).to_le_bytes()))
+            bucket
+                .entries
+                .iter()
+                .try_for_each(|entry| out.write_all(&entry.load(Relaxed).to_le_bytes()))?;
+            bucket
+                .keys
+                .iter()
+                .try_for_each(|key| out.write_all(&key.load(Relaxed).to_le_bytes()))
         })
     }
 
@@ -210,8 +227,14 @@ impl TranspositionTable {
 
     /// How many of a thousand slots this search has filled.
     pub fn hashfull(&self) -> usize {
-        let slots = self.buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| bucket.load(way)));
-        slots.take(1000).filter(|&packed| packed.depth != 0 && self.searches_since(packed) == 0).count()
+        let slots = self
+            .buckets
+            .iter()
+            .flat_map(|bucket| (0..WAYS).map(|way| bucket.load(way)));
+        slots
+            .take(1000)
+            .filter(|&packed| packed.depth != 0 && self.searches_since(packed) == 0)
+            .count()
     }
 
     #[inline(always)]
@@ -248,9 +271,11 @@ impl TranspositionTable {
         TtEntry {
             best_move: Move::from_bits(packed.best_move),
             score: Score::unpack(packed.score, ply, position.halfmove_clock()),
-            bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact][usize::from(packed.flags & 3)],
+            bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact]
+                [usize::from(packed.flags & 3)],
             depth: Depth::from(packed.depth) - DEPTH_OFFSET,
-            raw_eval: (packed.raw_eval != NO_EVALUATION).then(|| Score::estimate(packed.raw_eval.into())),
+            raw_eval: (packed.raw_eval != NO_EVALUATION)
+                .then(|| Score::estimate(packed.raw_eval.into())),
             pv: packed.flags & 4 != 0,
         }
     }
@@ -262,7 +287,9 @@ impl TranspositionTable {
         let mut packed = PackedEntry {
             best_move: entry.best_move.map_or(0, Move::bits),
             score: entry.score.pack(ply),
-            raw_eval: entry.raw_eval.map_or(NO_EVALUATION, |score| score.value() as i16),
+            raw_eval: entry
+                .raw_eval
+                .map_or(NO_EVALUATION, |score| score.value() as i16),
             depth: (entry.depth + DEPTH_OFFSET).min(255) as u8,
             flags: entry.bound as u8 | u8::from(entry.pv) << 2 | self.age,
         };
@@ -281,10 +308,16 @@ impl TranspositionTable {
     #[inline(always)]
     fn merge(&self, old: PackedEntry, new: PackedEntry, entry: &TtEntry) -> PackedEntry {
         let much_deeper = i32::from(old.depth)
-            >= i32::from(new.depth) + p::tt_keep_depth() + p::tt_keep_pv_depth() * i32::from(entry.pv);
+            >= i32::from(new.depth)
+                + p::tt_keep_depth()
+                + p::tt_keep_pv_depth() * i32::from(entry.pv);
         let stays = much_deeper && entry.bound != Bound::Exact && self.searches_since(old) == 0;
         PackedEntry {
-            best_move: if new.best_move == 0 { old.best_move } else { new.best_move },
+            best_move: if new.best_move == 0 {
+                old.best_move
+            } else {
+                new.best_move
+            },
             ..if stays { old } else { new }
         }
     }
@@ -311,8 +344,10 @@ mod tests {
 
     #[test]
     fn a_deep_entry_survives_a_shallow_one_until_the_next_search() {
-        let (mut table, position) = (TranspositionTable::new(1).unwrap(), Position::start());
-        let (best_move, raw_eval) = (Some(position.legal_moves()[0]), Some(Score::estimate(-5)));
+        let mut table = TranspositionTable::new(1).unwrap();
+        let position = Position::start();
+        let best_move = Some(position.legal_moves()[0]);
+        let raw_eval = Some(Score::estimate(-5));
         let deep = TtEntry {
             best_move,
             score: Score::mate_at(9),
@@ -321,18 +356,29 @@ mod tests {
             raw_eval,
             pv: true,
         };
-        let shallow = TtEntry { depth: 1, bound: Bound::Upper, ..TtEntry::EMPTY };
+        let shallow = TtEntry {
+            depth: 1,
+            bound: Bound::Upper,
+            ..TtEntry::EMPTY
+        };
         assert_eq!(table.probe(&position, 3), TtEntry::EMPTY);
         table.store(&position, 3, deep);
         table.store(&position, 3, shallow);
         assert_eq!(table.probe(&position, 3), deep);
-        let (mut bytes, mut copy) = (Vec::new(), TranspositionTable::new(1).unwrap());
+        let mut bytes = Vec::new();
+        let mut copy = TranspositionTable::new(1).unwrap();
         table.dump(&mut bytes).unwrap();
         assert!(copy.restore(&mut &bytes[1..]).is_err() && copy.restore(&mut &bytes[..]).is_ok());
         assert_eq!(copy.probe(&position, 3), deep);
         table.new_search();
         table.store(&position, 3, shallow);
-        assert_eq!(table.probe(&position, 3), TtEntry { best_move, ..shallow });
+        assert_eq!(
+            table.probe(&position, 3),
+            TtEntry {
+                best_move,
+                ..shallow
+            }
+        );
         table.clear(2);
         assert_eq!(table.probe(&position, 3), TtEntry::EMPTY);
     }

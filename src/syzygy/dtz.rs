@@ -19,17 +19,22 @@ pub struct Dtz {
 impl Dtz {
     /// Of a position with this result, whose best move is a capture or a pawn move.
     pub fn immediate(wdl: Wdl) -> Self {
-        Self { plies: [-1, -101, 0, 101, 1][(wdl as i32 + 2) as usize], rounded: false }
+        Self {
+            plies: [-1, -101, 0, 101, 1][(wdl as i32 + 2) as usize],
+            rounded: false,
+        }
     }
 }
 
 impl Tablebases {
     /// Where a zeroing move is best, a table holds whatever compresses well, so those are searched.
     pub fn dtz(&self, position: &Position) -> Option<Dtz> {
-        let (wdl, moves) = (self.wdl(position)?, position.legal_moves());
+        let wdl = self.wdl(position)?;
+        let moves = position.legal_moves();
         let immediate = Dtz::immediate(wdl);
         let sign = immediate.plies.signum();
-        let zeroes = |mv: &Move| position.victim(*mv).is_some() || position.mover(*mv).role() == Role::Pawn;
+        let zeroes =
+            |mv: &Move| position.victim(*mv).is_some() || position.mover(*mv).role() == Role::Pawn;
         if wdl == Wdl::Draw || moves.iter().all(zeroes) {
             return Some(immediate);
         }
@@ -39,11 +44,15 @@ impl Tablebases {
             }
         }
         match self.read(position, Some(wdl))? {
-            Stored::Distance { plies, rounded } => {
-                Some(Dtz { plies: immediate.plies + sign * plies as i32, rounded })
-            }
+            Stored::Distance { plies, rounded } => Some(Dtz {
+                plies: immediate.plies + sign * plies as i32,
+                rounded,
+            }),
             _ => {
-                let all: Option<Vec<Dtz>> = moves.iter().map(|&mv| self.dtz_of_move(position, mv)).collect();
+                let all: Option<Vec<Dtz>> = moves
+                    .iter()
+                    .map(|&mv| self.dtz_of_move(position, mv))
+                    .collect();
                 // The least is both the fastest win and the slowest loss. In a tie, the winner has the
                 // distance that is sure, and the loser the one that may be longer.
                 let keeping = all?.into_iter().filter(|dtz| dtz.plies.signum() == sign);
@@ -59,7 +68,10 @@ impl Tablebases {
             return Some(Dtz::immediate(self.wdl(&after)?.for_opponent()));
         }
         let Dtz { plies, rounded } = self.dtz(&after)?;
-        Some(Dtz { plies: -plies - plies.signum(), rounded })
+        Some(Dtz {
+            plies: -plies - plies.signum(),
+            rounded,
+        })
     }
 
     /// Whether the winner, after `mv` with its `dtz`, zeroes the count within `plies_left`.
@@ -79,12 +91,14 @@ impl Tablebases {
             return Some(dtz.plies.abs() <= plies_left);
         }
         // The winner needs one reply that is in time, and the loser one that is not.
-        let (after, winner_replies) = (position.play(mv), dtz.plies < 0);
+        let after = position.play(mv);
+        let winner_replies = dtz.plies < 0;
         for reply in after.legal_moves() {
             let dtz = may_probe().then(|| self.dtz_of_move(&after, reply))??;
             let spoils_the_win = winner_replies && dtz.plies <= 0;
             if !spoils_the_win
-                && self.zeroes_in_time(&after, reply, dtz, plies_left - 1, may_probe)? == winner_replies
+                && self.zeroes_in_time(&after, reply, dtz, plies_left - 1, may_probe)?
+                    == winner_replies
             {
                 return Some(winner_replies);
             }
@@ -95,11 +109,26 @@ impl Tablebases {
     /// The move that wins fastest, or loses most slowly. `None` in a draw.
     pub fn best_move(&self, position: &Position, may_probe: MayProbe) -> Option<Move> {
         let sign = (self.wdl(position)? as i32).signum();
-        let probe = |mv| Some((may_probe().then(|| self.dtz_of_move(position, mv))??.plies, mv));
+        let probe = |mv| {
+            Some((
+                may_probe().then(|| self.dtz_of_move(position, mv))??.plies,
+                mv,
+            ))
+        };
         let all: Option<Vec<(i32, Move)>> = position.legal_moves().into_iter().map(probe).collect();
         // All zeroing moves tie, and people expect a mate first, then a queen or the biggest capture.
-        let appeal = |mv: Move| (position.play(mv).is_checkmate(), mv.promotion(), position.victim(mv));
-        let keeping = all?.into_iter().filter(|(plies, _)| sign != 0 && plies.signum() == sign);
-        keeping.max_by_key(|&(plies, mv)| (-plies, appeal(mv))).map(|(_, mv)| mv)
+        let appeal = |mv: Move| {
+            (
+                position.play(mv).is_checkmate(),
+                mv.promotion(),
+                position.victim(mv),
+            )
+        };
+        let keeping = all?
+            .into_iter()
+            .filter(|(plies, _)| sign != 0 && plies.signum() == sign);
+        keeping
+            .max_by_key(|&(plies, mv)| (-plies, appeal(mv)))
+            .map(|(_, mv)| mv)
     }
 }

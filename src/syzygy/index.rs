@@ -37,19 +37,30 @@ impl Numbering {
         };
         let pieces: Vec<Piece> = codes.iter().map(piece).collect::<Option<_>>()?;
         let listed = |piece: Piece| pieces.iter().filter(|&&other| other == piece).count();
-        if Piece::ALL.into_iter().any(|piece| listed(piece) != material.count(piece)) {
+        if Piece::ALL
+            .into_iter()
+            .any(|piece| listed(piece) != material.count(piece))
+        {
             return None;
         }
 
         // Without pawns, the first group is the kings, with a third man if any other is one of a kind.
-        let singles = Piece::ALL.into_iter().filter(|&piece| material.count(piece) == 1).count();
+        let singles = Piece::ALL
+            .into_iter()
+            .filter(|&piece| material.count(piece) == 1)
+            .count();
         let leaders = if pawn_sides > 0 { 0 } else { singles.min(3) };
-        let mut ranges: Vec<Range<usize>> = (leaders > 0).then_some(0..leaders).into_iter().collect();
+        let mut ranges: Vec<Range<usize>> =
+            (leaders > 0).then_some(0..leaders).into_iter().collect();
         for run in pieces[leaders..].chunk_by(PartialEq::eq) {
             let start = ranges.last().map_or(0, |range| range.end);
             ranges.push(start..start + run.len());
         }
-        if ranges.iter().take(pawn_sides).any(|range| pieces[range.start].role() != Role::Pawn) {
+        if ranges
+            .iter()
+            .take(pawn_sides)
+            .any(|range| pieces[range.start].role() != Role::Pawn)
+        {
             return None;
         }
 
@@ -58,36 +69,57 @@ impl Numbering {
             (0, 0) => pawn_placings(ranges[0].len(), pawn_file, 7),
             (0, 2) => KING_PAIRS.len(),
             (0, _) => TRIPLES.iter().sum(),
-            _ => choose(if group < pawn_sides { 48 } else { 64 } - ranges[group].start, ranges[group].len()),
+            _ => choose(
+                if group < pawn_sides { 48 } else { 64 } - ranges[group].start,
+                ranges[group].len(),
+            ),
         };
-        let (mut weights, mut size, mut others) = (vec![0; ranges.len()], 1, digits.len()..);
+        let mut weights = vec![0; ranges.len()];
+        let mut size = 1;
+        let mut others = digits.len()..;
         for digit in 0..ranges.len() as u8 {
-            let group = digits.iter().position(|&named| named == digit).or_else(|| others.next())?;
+            let group = digits
+                .iter()
+                .position(|&named| named == digit)
+                .or_else(|| others.next())?;
             *weights.get_mut(group)? = size;
             size *= radix(group);
         }
-        Some(Self { pieces, groups: ranges.into_iter().zip(weights).collect(), pawn_sides, size })
+        Some(Self {
+            pieces,
+            groups: ranges.into_iter().zip(weights).collect(),
+            pawn_sides,
+            size,
+        })
     }
 
     /// The squares of `pieces`. With `swap`, the colours change places.
     fn squares(&self, position: &Position, swap: bool) -> ManSquares {
-        let (mut squares, mut unused) = (ManSquares::new(), position.occupied());
+        let mut squares = ManSquares::new();
+        let mut unused = position.occupied();
         for piece in &self.pieces {
-            let square = (position.pieces(if swap { !piece.color() } else { piece.color() }, piece.role())
-                & unused)
+            let square = (position.pieces(
+                if swap { !piece.color() } else { piece.color() },
+                piece.role(),
+            ) & unused)
                 .first();
             unused ^= square.bit();
             squares.push(square.index() ^ if swap { 56 } else { 0 });
         }
         if self.pawn_sides > 0 {
-            squares[self.groups[0].0.clone()].sort_by_key(|&square| std::cmp::Reverse(pawn_order(square)));
+            squares[self.groups[0].0.clone()]
+                .sort_by_key(|&square| std::cmp::Reverse(pawn_order(square)));
         }
         squares
     }
 
     /// Which part of the table holds the position: the leading pawn's distance from the edge.
     pub fn pawn_file(&self, position: &Position, swap: bool) -> usize {
-        if self.pawn_sides == 0 { 0 } else { from_edge(self.squares(position, swap)[0]) }
+        if self.pawn_sides == 0 {
+            0
+        } else {
+            from_edge(self.squares(position, swap)[0])
+        }
     }
 
     /// The position's place in the table. Positions that are mirror images get the same one.
@@ -101,12 +133,15 @@ impl Numbering {
                 pawn_placings(leaders, leader % 8, leader / 8) + others
             }
             [a, b, c] => triple_number(a, b, c)?,
-            _ => KING_PAIRS.iter().position(|pair| pair[..] == squares[..2])?,
+            _ => KING_PAIRS
+                .iter()
+                .position(|pair| pair[..] == squares[..2])?,
         };
         let mut number = first * self.groups[0].1;
         for (group, (range, weight)) in self.groups.iter().enumerate().skip(1) {
             let first_square = if group < self.pawn_sides { 8 } else { 0 };
-            let place = |&square: &usize| free_place(square, &squares[..range.start]) - first_square;
+            let place =
+                |&square: &usize| free_place(square, &squares[..range.start]) - first_square;
             number += weight * set_number(squares[range.clone()].iter().map(place).collect());
         }
         Some(number)
@@ -116,8 +151,12 @@ impl Numbering {
     /// first leader that is off the long diagonal goes below it.
     fn orient(&self, squares: &mut [usize], leaders: usize) {
         let pawnless = self.pawn_sides == 0;
-        let flip =
-            if squares[0] % 8 > 3 { 7 } else { 0 } | if pawnless && squares[0] / 8 > 3 { 56 } else { 0 };
+        let flip = if squares[0] % 8 > 3 { 7 } else { 0 }
+            | if pawnless && squares[0] / 8 > 3 {
+                56
+            } else {
+                0
+            };
         squares.iter_mut().for_each(|square| *square ^= flip);
         if pawnless
             && squares[..leaders]
@@ -125,7 +164,9 @@ impl Numbering {
                 .find(|&&square| !on_diagonal(square))
                 .is_some_and(|&off| !below_diagonal(off))
         {
-            squares.iter_mut().for_each(|square| *square = *square % 8 * 8 + *square / 8);
+            squares
+                .iter_mut()
+                .for_each(|square| *square = *square % 8 * 8 + *square / 8);
         }
     }
 }
@@ -138,7 +179,11 @@ fn choose(n: usize, k: usize) -> usize {
 /// The number of a set among all sets of its size, in the combinatorial number system.
 fn set_number(mut members: ManSquares) -> usize {
     members.sort_unstable();
-    members.iter().zip(1..).map(|(&member, k)| choose(member, k)).sum()
+    members
+        .iter()
+        .zip(1..)
+        .map(|(&member, k)| choose(member, k))
+        .sum()
 }
 
 /// A square's number among those not `taken`.
@@ -157,7 +202,9 @@ fn pawn_order(square: usize) -> usize {
 
 /// The ways to place `count` pawns with the leader on `file` and short of `rank`.
 fn pawn_placings(count: usize, file: usize, rank: usize) -> usize {
-    (1..rank).map(|rank| choose(pawn_order(8 * rank + file), count - 1)).sum()
+    (1..rank)
+        .map(|rank| choose(pawn_order(8 * rank + file), count - 1))
+        .sum()
 }
 
 fn on_diagonal(square: usize) -> bool {
@@ -179,7 +226,10 @@ const TRIPLES: [usize; 4] = [6 * 63 * 62, 4 * 28 * 62, 4 * 7 * 28, 4 * 7 * 6];
 fn triple_number(a: usize, b: usize, c: usize) -> Option<usize> {
     let below = |square: usize| (0..square).filter(|&other| below_diagonal(other)).count();
     let along = |square: usize, taken: &[usize]| square / 8 - (square - free_place(square, taken));
-    let on = [a, b, c].into_iter().take_while(|&square| on_diagonal(square)).count();
+    let on = [a, b, c]
+        .into_iter()
+        .take_while(|&square| on_diagonal(square))
+        .count();
     let within = match on {
         0 => {
             (TRIANGLE.iter().position(|&square| square == a)? * 63 + free_place(b, &[a])) * 62
@@ -194,9 +244,12 @@ fn triple_number(a: usize, b: usize, c: usize) -> Option<usize> {
 
 /// The 462 placings of two kings, those with both on the diagonal last.
 static KING_PAIRS: Lazy<Vec<[usize; 2]>> = Lazy::new(|| {
-    let mut pairs: Vec<[usize; 2]> =
-        TRIANGLE.into_iter().flat_map(|a| (0..64).map(move |b| [a, b])).collect();
-    pairs.retain(|&[a, b]| a != b && !attacks::king(Square::new(a as u8)).has(Square::new(b as u8)));
+    let mut pairs: Vec<[usize; 2]> = TRIANGLE
+        .into_iter()
+        .flat_map(|a| (0..64).map(move |b| [a, b]))
+        .collect();
+    pairs
+        .retain(|&[a, b]| a != b && !attacks::king(Square::new(a as u8)).has(Square::new(b as u8)));
     pairs.retain(|&[a, b]| !on_diagonal(a) || on_diagonal(b) || below_diagonal(b));
     pairs.sort_by_key(|&[a, b]| on_diagonal(a) && on_diagonal(b));
     pairs

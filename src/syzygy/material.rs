@@ -16,8 +16,9 @@ impl Material {
 
     /// From a name such as `KRvKP`.
     pub fn named(name: &str) -> Option<Self> {
-        let (white, black) =
-            name.split_once(['v', 'V']).filter(|_| (4..=MAX_MEN + 1).contains(&name.len()))?;
+        let (white, black) = name
+            .split_once(['v', 'V'])
+            .filter(|_| (4..=MAX_MEN + 1).contains(&name.len()))?;
         let mut counts = [[0; 2]; 6];
         for (side, letters) in [white, black].into_iter().enumerate() {
             for letter in letters.chars() {
@@ -33,7 +34,11 @@ impl Material {
     }
 
     pub fn men(self) -> usize {
-        self.0.as_flattened().iter().map(|&count| usize::from(count)).sum()
+        self.0
+            .as_flattened()
+            .iter()
+            .map(|&count| usize::from(count))
+            .sum()
     }
 
     pub fn count(self, piece: Piece) -> usize {
@@ -42,6 +47,9 @@ impl Material {
 
     /// How many sides have pawns.
     pub fn pawn_sides(self) -> usize {
-        self.0[Role::Pawn.index()].iter().filter(|&&count| count > 0).count()
+        self.0[Role::Pawn.index()]
+            .iter()
+            .filter(|&&count| count > 0)
+            .count()
     }
 }

@@ -52,7 +52,13 @@ pub enum Wdl {
 }
 
 impl Wdl {
-    const ALL: [Self; 5] = [Self::Loss, Self::BlessedLoss, Self::Draw, Self::CursedWin, Self::Win];
+    const ALL: [Self; 5] = [
+        Self::Loss,
+        Self::BlessedLoss,
+        Self::Draw,
+        Self::CursedWin,
+        Self::Win,
+    ];
 
     pub fn for_opponent(self) -> Self {
         Self::ALL[(2 - self as i32) as usize]
@@ -71,10 +77,15 @@ impl Tablebases {
     /// Finds the tables in a list of folders, separated as in `PATH`. A file is read when first needed.
     pub fn open(folders: &std::ffi::OsStr) -> Self {
         let mut tables = Self::default();
-        for folder in crate::platform::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
+        for folder in
+            crate::platform::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
+        {
             match folder.read_dir() {
                 Ok(entries) => {
-                    let found = entries.flatten().filter(|entry| tables.add(&entry.path())).count();
+                    let found = entries
+                        .flatten()
+                        .filter(|entry| tables.add(&entry.path()))
+                        .count();
                     if found == 0 {
                         tables.complain(TablebaseError::EmptyFolder(folder));
                     }
@@ -87,11 +98,15 @@ impl Tablebases {
 
     /// Whether `path` is named like a table.
     fn add(&mut self, path: &Path) -> bool {
-        let Some(file) = TableFile::named(path) else { return false };
+        let Some(file) = TableFile::named(path) else {
+            return false;
+        };
         match file.check() {
             Ok(()) => {
                 self.max_men = self.max_men.max(file.material.men());
-                self.files.entry((file.material, file.metric)).or_insert(file);
+                self.files
+                    .entry((file.material, file.metric))
+                    .or_insert(file);
             }
             Err(error) => self.complain(error),
         }
@@ -105,13 +120,20 @@ impl Tablebases {
     }
 
     pub fn take_errors(&self) -> Vec<TablebaseError> {
-        self.errors.lock().map(|mut errors| std::mem::take(&mut *errors)).unwrap_or_default()
+        self.errors
+            .lock()
+            .map(|mut errors| std::mem::take(&mut *errors))
+            .unwrap_or_default()
     }
 
     /// How many files of results were found, and how many of distances.
     pub fn file_counts(&self) -> [usize; 2] {
-        [Metric::Wdl, Metric::Dtz]
-            .map(|wanted| self.files.keys().filter(|(_, metric)| *metric == wanted).count())
+        [Metric::Wdl, Metric::Dtz].map(|wanted| {
+            self.files
+                .keys()
+                .filter(|(_, metric)| *metric == wanted)
+                .count()
+        })
     }
 
     pub fn max_men(&self) -> usize {
@@ -123,7 +145,8 @@ impl Tablebases {
     /// Where a capture is best, a table holds whatever compresses well, so captures are searched.
     pub fn wdl(&self, position: &Position) -> Option<Wdl> {
         let moves = position.legal_moves();
-        let (mut best, mut only_captures) = (Wdl::Loss, !moves.is_empty());
+        let mut best = Wdl::Loss;
+        let mut only_captures = !moves.is_empty();
         for mv in moves {
             if position.victim(mv).is_none() {
                 only_captures = false;
@@ -137,16 +160,24 @@ impl Tablebases {
         if position.occupied().len() == 2 {
             return Some(Wdl::Draw);
         }
-        let Stored::Result(stored) = self.read(position, None)? else { return None };
+        let Stored::Result(stored) = self.read(position, None)? else {
+            return None;
+        };
         Some(best.max(stored))
     }
 
     /// Reads the WDL table, or the DTZ table if the result is given.
     fn read(&self, position: &Position, result: Option<Wdl>) -> Option<Stored> {
-        let (material, metric) =
-            (Material::of(position), if result.is_some() { Metric::Dtz } else { Metric::Wdl });
-        let file =
-            self.files.get(&(material, metric)).or_else(|| self.files.get(&(material.swapped(), metric)))?;
+        let material = Material::of(position);
+        let metric = if result.is_some() {
+            Metric::Dtz
+        } else {
+            Metric::Wdl
+        };
+        let file = self
+            .files
+            .get(&(material, metric))
+            .or_else(|| self.files.get(&(material.swapped(), metric)))?;
         file.read(position, result, |error| self.complain(error))
     }
 }

@@ -15,7 +15,11 @@ impl<'a> ByteCursor<'a> {
     }
 
     pub fn skip(&mut self, length: usize) -> Option<Range<usize>> {
-        let range = self.at..self.at.checked_add(length).filter(|&end| end <= self.bytes.len())?;
+        let range = self.at
+            ..self
+                .at
+                .checked_add(length)
+                .filter(|&end| end <= self.bytes.len())?;
         self.at = range.end;
         Some(range)
     }
@@ -26,7 +30,12 @@ impl<'a> ByteCursor<'a> {
 
     /// A little-endian number.
     pub fn number(&mut self, length: usize) -> Option<usize> {
-        Some(self.take(length)?.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Some(
+            self.take(length)?
+                .iter()
+                .rev()
+                .fold(0, |number, &byte| number << 8 | usize::from(byte)),
+        )
     }
 
     pub fn align(&mut self, multiple: usize) {
@@ -75,15 +84,29 @@ impl Pairs {
     pub fn read(cursor: &mut ByteCursor, values: usize) -> Option<Self> {
         let flags = cursor.number(1)? as u8;
         if flags & CONSTANT != 0 {
-            return Some(Self { flags, constant: Some(cursor.number(1)?), ..Self::default() });
+            return Some(Self {
+                flags,
+                constant: Some(cursor.number(1)?),
+                ..Self::default()
+            });
         }
         // Sizes are stored as their logarithms.
-        let mut power = || cursor.number(1).filter(|&exponent| exponent < 31).map(|exponent| 1 << exponent);
+        let mut power = || {
+            cursor
+                .number(1)
+                .filter(|&exponent| exponent < 31)
+                .map(|exponent| 1 << exponent)
+        };
         let (block_bytes, span): (usize, usize) = (power()?, power()?);
-        let (spare_blocks, blocks) = (cursor.number(1)?, cursor.number(4)?);
-        let sizes =
-            [6 * values.div_ceil(span), 2 * (blocks + spare_blocks), blocks.checked_mul(block_bytes)?];
-        let (codes, symbols) = (read_codes(cursor)?, read_symbols(cursor)?);
+        let spare_blocks = cursor.number(1)?;
+        let blocks = cursor.number(4)?;
+        let sizes = [
+            6 * values.div_ceil(span),
+            2 * (blocks + spare_blocks),
+            blocks.checked_mul(block_bytes)?,
+        ];
+        let codes = read_codes(cursor)?;
+        let symbols = read_symbols(cursor)?;
         Some(Self {
             flags,
             constant: None,
@@ -112,25 +135,38 @@ impl Pairs {
         }
         let (block, mut place) = self.find_block(file, number)?;
         let start = self.sections[2].start
-            + block.checked_mul(self.block_bytes).filter(|&at| at < self.sections[2].len())?;
+            + block
+                .checked_mul(self.block_bytes)
+                .filter(|&at| at < self.sections[2].len())?;
         let mut bit = 0;
         let mut symbol = loop {
-            let word = file.get(start + bit / 8..)?.first_chunk().filter(|_| bit / 8 < self.block_bytes)?;
+            let word = file
+                .get(start + bit / 8..)?
+                .first_chunk()
+                .filter(|_| bit / 8 < self.block_bytes)?;
             let window = u64::from_be_bytes(*word) << (bit % 8);
             // In this canonical code shorter words are the larger numbers, so the first length that fits
             // is right.
-            let codes = self.codes.iter().find(|codes| window >> (64 - codes.bits) >= codes.first_code)?;
-            let symbol = self
-                .symbols
-                .get(((window >> (64 - codes.bits)) - codes.first_code + codes.first_symbol) as usize)?;
+            let codes = self
+                .codes
+                .iter()
+                .find(|codes| window >> (64 - codes.bits) >= codes.first_code)?;
+            let symbol = self.symbols.get(
+                ((window >> (64 - codes.bits)) - codes.first_code + codes.first_symbol) as usize,
+            )?;
             if place < symbol.length {
                 break symbol;
             }
-            (place, bit) = (place - symbol.length, bit + codes.bits);
+            place = place - symbol.length;
+            bit = bit + codes.bits;
         };
         while symbol.length > 1 {
             let [left, right] = symbol.halves.map(|half| &self.symbols[half]);
-            (symbol, place) = if place < left.length { (left, place) } else { (right, place - left.length) };
+            (symbol, place) = if place < left.length {
+                (left, place)
+            } else {
+                (right, place - left.length)
+            };
         }
         Some(symbol.halves[0])
     }
@@ -138,9 +174,11 @@ impl Pairs {
     /// The block that holds value `number`, and its place there.
     fn find_block(&self, file: &[u8], number: usize) -> Option<(usize, usize)> {
         let mut entry = ByteCursor::at(&file[self.sections[0].clone()], number / self.span * 6);
-        let (mut block, mut place) = (entry.number(4)?, entry.number(2)? + number % self.span);
-        let values_in =
-            |block: usize| Some(ByteCursor::at(&file[self.sections[1].clone()], 2 * block).number(2)? + 1);
+        let mut block = entry.number(4)?;
+        let mut place = entry.number(2)? + number % self.span;
+        let values_in = |block: usize| {
+            Some(ByteCursor::at(&file[self.sections[1].clone()], 2 * block).number(2)? + 1)
+        };
         // The entry points at the middle of its run, so the value may lie in an earlier block or a later
         // one.
         while place < self.span / 2 {
@@ -158,13 +196,21 @@ impl Pairs {
 
 /// The file gives only the first symbol of each length. The codes follow from that, being canonical.
 fn read_codes(cursor: &mut ByteCursor) -> Option<Vec<Codes>> {
-    let (longest, shortest) =
-        (cursor.number(1).filter(|&bits| bits <= 56)?, cursor.number(1).filter(|&bits| bits > 0)?);
-    let read = |bits: usize| Some(Codes { bits, first_code: 0, first_symbol: cursor.number(2)? as u64 });
+    let longest = cursor.number(1).filter(|&bits| bits <= 56)?;
+    let shortest = cursor.number(1).filter(|&bits| bits > 0)?;
+    let read = |bits: usize| {
+        Some(Codes {
+            bits,
+            first_code: 0,
+            first_symbol: cursor.number(2)? as u64,
+        })
+    };
     let mut codes: Vec<Codes> = (shortest..=longest).map(read).collect::<Option<_>>()?;
     // The longest codes start at zero, and each shorter length goes on from where the longer one ends.
     for longer in (1..codes.len()).rev() {
-        let count = codes[longer - 1].first_symbol.checked_sub(codes[longer].first_symbol)?;
+        let count = codes[longer - 1]
+            .first_symbol
+            .checked_sub(codes[longer].first_symbol)?;
         codes[longer - 1].first_code = (codes[longer].first_code + count) / 2;
     }
     Some(codes)
@@ -173,7 +219,12 @@ fn read_codes(cursor: &mut ByteCursor) -> Option<Vec<Codes>> {
 /// Each symbol is two numbers of twelve bits: the halves of its pair.
 fn read_symbols(cursor: &mut ByteCursor) -> Option<Vec<Symbol>> {
     let count = cursor.number(2)?;
-    let read = |_| cursor.number(3).map(|bits| Symbol { halves: [bits & NO_SYMBOL, bits >> 12], length: 0 });
+    let read = |_| {
+        cursor.number(3).map(|bits| Symbol {
+            halves: [bits & NO_SYMBOL, bits >> 12],
+            length: 0,
+        })
+    };
     let mut symbols: Vec<Symbol> = (0..count).map(read).collect::<Option<_>>()?;
     cursor.skip(count % 2)?;
     (0..count).try_for_each(|symbol| measure(&mut symbols, symbol, 0).map(drop))?;
@@ -182,7 +233,10 @@ fn read_symbols(cursor: &mut ByteCursor) -> Option<Vec<Symbol>> {
 
 /// Works out a symbol's length. No sound one stands for more than 256 values, which also stops a cycle.
 fn measure(symbols: &mut [Symbol], index: usize, nesting: usize) -> Option<usize> {
-    let Symbol { halves: [left, right], length } = *symbols.get(index).filter(|_| nesting <= 256)?;
+    let Symbol {
+        halves: [left, right],
+        length,
+    } = *symbols.get(index).filter(|_| nesting <= 256)?;
     symbols[index].length = match (length, right) {
         (0, NO_SYMBOL) => 1,
         (0, _) => measure(symbols, left, nesting + 1)? + measure(symbols, right, nesting + 1)?,

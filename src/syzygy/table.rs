@@ -55,7 +55,13 @@ impl TableFile {
             _ => return None,
         };
         let material = Material::named(path.file_stem()?.to_str()?)?;
-        Some(Self { path: path.into(), material, metric, contents: OnceCell::new(), damaged: false.into() })
+        Some(Self {
+            path: path.into(),
+            material,
+            metric,
+            contents: OnceCell::new(),
+            damaged: false.into(),
+        })
     }
 
     /// The checks that are quick enough for a thousand files: the length and the signature.
@@ -90,7 +96,9 @@ impl TableFile {
             return None;
         }
         let contents = self.contents.get_or_init(|| MappedTable::open(self));
-        let reading = contents.as_ref().and_then(|contents| contents.read(self.material, position, result));
+        let reading = contents
+            .as_ref()
+            .and_then(|contents| contents.read(self.material, position, result));
         if reading.is_none() && !self.damaged.swap(true, Relaxed) {
             complain(TablebaseError::Damaged(self.path.clone()));
         }
@@ -133,7 +141,11 @@ impl MappedTable {
         bytes.advise(memmap2::Advice::Random).ok();
         let material = file.material;
         // DTZ files keep only the side to move that compresses better; one ply of search gives the other.
-        let sides = if file.metric == Metric::Wdl && material != material.swapped() { 2 } else { 1 };
+        let sides = if file.metric == Metric::Wdl && material != material.swapped() {
+            2
+        } else {
+            1
+        };
         let mut cursor = ByteCursor::at(&bytes, 5);
 
         let mut numberings = Vec::new();
@@ -141,7 +153,10 @@ impl MappedTable {
             // Each byte serves White to move with its low half, and Black with its high half.
             let description = cursor.take(material.pawn_sides().max(1) + material.men())?;
             for side in 0..sides {
-                let halves: Vec<u8> = description.iter().map(|byte| byte >> (4 * side) & 15).collect();
+                let halves: Vec<u8> = description
+                    .iter()
+                    .map(|byte| byte >> (4 * side) & 15)
+                    .collect();
                 numberings.push(Numbering::new(material, pawn_file, &halves)?);
             }
         }
@@ -155,30 +170,44 @@ impl MappedTable {
             });
         }
         if file.metric == Metric::Dtz {
-            parts.iter_mut().try_for_each(|part| part.read_dtz_lists(&mut cursor))?;
+            parts
+                .iter_mut()
+                .try_for_each(|part| part.read_dtz_lists(&mut cursor))?;
             cursor.align(2);
         }
         for section in 0..Pairs::SECTIONS {
-            parts.iter_mut().try_for_each(|part| part.pairs.locate(section, &mut cursor))?;
+            parts
+                .iter_mut()
+                .try_for_each(|part| part.pairs.locate(section, &mut cursor))?;
         }
         cursor.take(CHECKSUM_BYTES)?;
-        Some(Self { bytes, parts, sides })
+        Some(Self {
+            bytes,
+            parts,
+            sides,
+        })
     }
 
     fn read(&self, material: Material, position: &Position, result: Option<Wdl>) -> Option<Stored> {
         // The file's first side is White. With equal material, only White to move is stored.
         let symmetric = material == material.swapped();
-        let swap =
-            if symmetric { position.side() == Color::Black } else { Material::of(position) != material };
+        let swap = if symmetric {
+            position.side() == Color::Black
+        } else {
+            Material::of(position) != material
+        };
         let side = position.side().index() ^ usize::from(swap);
         let pawn_file = self.parts[0].numbering.pawn_file(position, swap);
         let part = &self.parts[pawn_file * self.sides + side % self.sides];
 
         let either_side = symmetric && material.pawn_sides() == 0;
-        if result.is_some() && !either_side && usize::from(part.pairs.flags & BLACK_TO_MOVE) != side {
+        if result.is_some() && !either_side && usize::from(part.pairs.flags & BLACK_TO_MOVE) != side
+        {
             return Some(Stored::OtherSideToMove);
         }
-        let value = part.pairs.value(&self.bytes, part.numbering.number(position, swap)?)?;
+        let value = part
+            .pairs
+            .value(&self.bytes, part.numbering.number(position, swap)?)?;
         match result {
             Some(wdl) => part.distance(&self.bytes, value, wdl),
             None => Wdl::ALL.get(value).copied().map(Stored::Result),
@@ -189,14 +218,22 @@ impl MappedTable {
 impl TablePart {
     /// Seven men can have distances that need two bytes.
     fn list_width(&self) -> usize {
-        if self.pairs.flags & WIDE_LISTS != 0 { 2 } else { 1 }
+        if self.pairs.flags & WIDE_LISTS != 0 {
+            2
+        } else {
+            1
+        }
     }
 
     fn read_dtz_lists(&mut self, cursor: &mut ByteCursor) -> Option<()> {
         if self.pairs.flags & HAS_LISTS != 0 {
             let width = self.list_width();
             cursor.align(width);
-            let mut list = || cursor.number(width).and_then(|length| cursor.skip(length * width));
+            let mut list = || {
+                cursor
+                    .number(width)
+                    .and_then(|length| cursor.skip(length * width))
+            };
             self.dtz_lists = Some([list()?, list()?, list()?, list()?]);
         }
         Some(())
@@ -215,6 +252,9 @@ impl TablePart {
             value = ByteCursor::at(&bytes[lists[list].clone()], value * self.list_width())
                 .number(self.list_width())?;
         }
-        Some(Stored::Distance { plies: if in_plies { value } else { 2 * value }, rounded: !in_plies })
+        Some(Stored::Distance {
+            plies: if in_plies { value } else { 2 * value },
+            rounded: !in_plies,
+        })
     }
 }

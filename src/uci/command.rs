@@ -52,9 +52,11 @@ impl UciCommand {
         let mut words = line.split_whitespace().peekable();
         // Scripts of commands have comments, in which any word might pass for a command.
         let first = *words.peek().filter(|word| !word.starts_with('#'))?;
-        let Some(keyword) =
-            words.find_map(|word| KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word)))
-        else {
+        let Some(keyword) = words.find_map(|word| {
+            KEYWORDS
+                .into_iter()
+                .find(|keyword| keyword.eq_ignore_ascii_case(word))
+        }) else {
             return Some(Self::Invalid(UciError::UnknownCommand(excerpt(first))));
         };
         let rest: Vec<&str> = words.collect();
@@ -64,7 +66,9 @@ impl UciCommand {
             ("ucinewgame", _) => Ok(Self::NewGame),
             ("setoption", _) => set_option(bytes),
             ("position", _) => Ok(Self::Position(rest.join(" "))),
-            ("go", [word, depth @ ..]) if word.eq_ignore_ascii_case("perft") => perft(depth.first().copied()),
+            ("go", [word, depth @ ..]) if word.eq_ignore_ascii_case("perft") => {
+                perft(depth.first().copied())
+            }
             ("go", _) => Ok(Self::Go(Box::new(Go::parse(&rest)))),
             ("stop", _) => Ok(Self::Stop),
             ("ponderhit", _) => Ok(Self::PonderHit),
@@ -81,9 +85,15 @@ impl UciCommand {
             #[cfg(feature = "cli")]
             ("genfens", _) => Ok(Self::GenFens(rest.join(" "))),
             #[cfg(not(feature = "cli"))]
-            ("genfens", _) => Err(UciError::NotBuilt { command: keyword, feature: "cli" }),
+            ("genfens", _) => Err(UciError::NotBuilt {
+                command: keyword,
+                feature: "cli",
+            }),
             ("spsa", _) if cfg!(feature = "tune") => Ok(Self::Spsa),
-            ("spsa", _) => Err(UciError::NotBuilt { command: keyword, feature: "tune" }),
+            ("spsa", _) => Err(UciError::NotBuilt {
+                command: keyword,
+                feature: "tune",
+            }),
             // `debug` and `register` are valid, and ask nothing of this engine.
             _ => return None,
         };
@@ -96,8 +106,14 @@ impl UciCommand {
 fn set_option(line: &[u8]) -> Result<UciCommand, UciError> {
     let (_, rest) = split_at_word(line, "name").ok_or(UciError::NoOptionName)?;
     let (name, value) = split_at_word(rest, "value").unwrap_or((rest, b""));
-    let name = decode(name).split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(UciCommand::SetOption { name, value: value.trim_ascii().into() })
+    let name = decode(name)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    Ok(UciCommand::SetOption {
+        name,
+        value: value.trim_ascii().into(),
+    })
 }
 
 /// What comes before and after the first `word`.
@@ -114,7 +130,9 @@ fn split_at_word<'a>(line: &'a [u8], word: &str) -> Option<(&'a [u8], &'a [u8])>
 
 /// Unlike a search, a count at another depth than the one asked for is simply wrong, so none is repaired.
 fn perft(depth: Option<&str>) -> Result<UciCommand, UciError> {
-    let depth = u8::try_from(number("perft", depth)?).ok().filter(|&depth| depth <= perft::MAX_DEPTH);
+    let depth = u8::try_from(number("perft", depth)?)
+        .ok()
+        .filter(|&depth| depth <= perft::MAX_DEPTH);
     depth.map(UciCommand::Perft).ok_or(UciError::PerftDepth)
 }
 
@@ -124,9 +142,15 @@ mod tests {
 
     #[test]
     fn an_option_value_is_kept_byte_for_byte() {
-        let command = UciCommand::parse(b"joho setoption  NAME Book\tFile value /a  value/\xe7.bin ");
-        let Some(UciCommand::SetOption { name, value }) = command else { panic!("{command:?}") };
-        assert_eq!((&name[..], &value[..]), ("Book File", &b"/a  value/\xe7.bin"[..]));
+        let command =
+            UciCommand::parse(b"joho setoption  NAME Book\tFile value /a  value/\xe7.bin ");
+        let Some(UciCommand::SetOption { name, value }) = command else {
+            panic!("{command:?}")
+        };
+        assert_eq!(
+            (&name[..], &value[..]),
+            ("Book File", &b"/a  value/\xe7.bin"[..])
+        );
     }
 
     #[test]
@@ -135,7 +159,10 @@ mod tests {
             .lines()
             .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
             .collect();
-        let missing: Vec<&str> = KEYWORDS.into_iter().filter(|keyword| !listed.contains(keyword)).collect();
+        let missing: Vec<&str> = KEYWORDS
+            .into_iter()
+            .filter(|keyword| !listed.contains(keyword))
+            .collect();
         assert_eq!(missing, ["debug", "register"]);
     }
 }

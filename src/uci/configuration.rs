@@ -53,13 +53,20 @@ impl Configuration {
     }
 
     pub fn set_book(&mut self, path: Option<&Path>) -> Result<(), OptionError> {
-        self.engine
-            .set_book(path)
-            .map_err(|error| OptionError::Book(path.map(PathBuf::from).unwrap_or_default(), error))?;
+        self.engine.set_book(path).map_err(|error| {
+            OptionError::Book(path.map(PathBuf::from).unwrap_or_default(), error)
+        })?;
         self.news.remove(&Topic::Book);
         if let Some((path, book)) = path.zip(self.engine.book()) {
-            let noun = if book.entries() == 1 { "entry" } else { "entries" };
-            self.news.insert(Topic::Book, format!("book {} has {} {noun}", path.display(), book.entries()));
+            let noun = if book.entries() == 1 {
+                "entry"
+            } else {
+                "entries"
+            };
+            self.news.insert(
+                Topic::Book,
+                format!("book {} has {} {noun}", path.display(), book.entries()),
+            );
         }
         Ok(())
     }
@@ -69,7 +76,8 @@ impl Configuration {
             .set_tablebases(folders.unwrap_or(Path::new("")))
             .iter()
             .for_each(|error| self.printer.error(error));
-        let ([wdl, dtz], men) = (self.engine.tablebases().file_counts(), self.engine.tablebases().max_men());
+        let [wdl, dtz] = self.engine.tablebases().file_counts();
+        let men = self.engine.tablebases().max_men();
         self.news.remove(&Topic::Tablebases);
         if men > 0 {
             self.news.insert(
@@ -81,18 +89,28 @@ impl Configuration {
 
     pub fn save_hash(&mut self) -> Result<(), OptionError> {
         let path = self.hash_file.as_ref().ok_or(OptionError::NoHashFile)?;
-        self.engine.save_hash(path).map_err(|error| OptionError::SaveHash(path.clone(), error))?;
-        self.news.insert(Topic::HashFile, format!("saved the hash table to {}", path.display()));
+        self.engine
+            .save_hash(path)
+            .map_err(|error| OptionError::SaveHash(path.clone(), error))?;
+        self.news.insert(
+            Topic::HashFile,
+            format!("saved the hash table to {}", path.display()),
+        );
         Ok(())
     }
 
     pub fn load_hash(&mut self) -> Result<(), OptionError> {
         let path = self.hash_file.as_ref().ok_or(OptionError::NoHashFile)?;
-        self.engine.load_hash(path).map_err(|error| OptionError::LoadHash(path.clone(), error))?;
+        self.engine
+            .load_hash(path)
+            .map_err(|error| OptionError::LoadHash(path.clone(), error))?;
         let megabytes = self.engine.hash_megabytes();
         self.news.insert(
             Topic::HashFile,
-            format!("loaded a hash table of {megabytes} MB from {}", path.display()),
+            format!(
+                "loaded a hash table of {megabytes} MB from {}",
+                path.display()
+            ),
         );
         Ok(())
     }
@@ -102,10 +120,12 @@ impl Configuration {
     pub fn prepare_search(&mut self, limits: &Limits) {
         let settings = &mut self.engine.settings;
         settings.rating = self.strength.rating();
-        settings.contempt = (self.contempt + contempt_for(self.opponent_rating, settings.rating)) as i32;
+        settings.contempt =
+            (self.contempt + contempt_for(self.opponent_rating, settings.rating)) as i32;
         for (topic, text) in std::mem::take(&mut self.news) {
             let is_idle = topic == Topic::Book && !settings.use_book;
-            self.printer.note(text + if is_idle { ", but OwnBook is off" } else { "" });
+            self.printer
+                .note(text + if is_idle { ", but OwnBook is off" } else { "" });
         }
         // Many GUIs never send `UCI_AnalyseMode`, and keep the limit from the last game.
         if let Some(rating) = settings.rating_in_force().filter(|_| limits.infinite) {
@@ -125,7 +145,10 @@ fn contempt_for(opponent: Option<i64>, ours: Option<i64>) -> i64 {
 /// The rating in `TITLE RATING human|computer NAME`. Clients write `none` or 0 if they know of none.
 pub fn opponent_rating(description: &str) -> Option<i64> {
     // A title may be missing, and a name may hold a number.
-    let rating = description.split_whitespace().take(2).find_map(|word| word.parse::<u16>().ok());
+    let rating = description
+        .split_whitespace()
+        .take(2)
+        .find_map(|word| word.parse::<u16>().ok());
     rating.filter(|&rating| rating > 0).map(i64::from)
 }
 
@@ -140,11 +163,16 @@ pub struct StrengthOptions {
 }
 
 impl StrengthOptions {
-    pub const DEFAULT: Self = Self { limited: false, rating: 1500, skill: 20 };
+    pub const DEFAULT: Self = Self {
+        limited: false,
+        rating: 1500,
+        skill: 20,
+    };
 
     /// `None` is full strength.
     fn rating(&self) -> Option<i64> {
-        let ((least, most), top) = (Handicap::RATINGS.into_inner(), Self::DEFAULT.skill);
+        let (least, most) = Handicap::RATINGS.into_inner();
+        let top = Self::DEFAULT.skill;
         let of_skill = (self.skill < top).then(|| least + (most - least) * self.skill / top);
         self.limited.then_some(self.rating).or(of_skill)
     }
@@ -165,7 +193,11 @@ mod tests {
             ("none 0 human x", None, 0),
             ("<empty>", None, 0),
         ] {
-            assert_eq!(contempt_for(opponent_rating(opponent), ours), contempt, "{opponent}");
+            assert_eq!(
+                contempt_for(opponent_rating(opponent), ours),
+                contempt,
+                "{opponent}"
+            );
         }
     }
 }

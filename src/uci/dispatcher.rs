@@ -40,7 +40,11 @@ enum Work {
 
 impl Dispatcher {
     pub(super) fn new(queue: Sender<SessionTask>, printer: Printer) -> Self {
-        Self { queue, printer, pending: Vec::new() }
+        Self {
+            queue,
+            printer,
+            pending: Vec::new(),
+        }
     }
 
     /// Takes one line, without its ending. It need not be UTF-8. `Break` means `quit`: what is queued
@@ -87,18 +91,31 @@ impl Dispatcher {
         let signals = Signals::new(go.ponder);
         signals.set_attended(true);
         // A GUI's clock is running already, but a script may queue one search behind another.
-        if self.pending.iter().filter_map(|pending| pending.signals.upgrade()).all(|other| other.is_stopped())
+        if self
+            .pending
+            .iter()
+            .filter_map(|pending| pending.signals.upgrade())
+            .all(|other| other.is_stopped())
         {
             signals.start_clock();
         }
-        let signals =
-            self.track(signals, if go.is_endless() { Work::EndlessSearch } else { Work::LimitedSearch });
+        let signals = self.track(
+            signals,
+            if go.is_endless() {
+                Work::EndlessSearch
+            } else {
+                Work::LimitedSearch
+            },
+        );
         self.send(SessionTask::Search(go, signals));
     }
 
     fn track(&mut self, signals: Signals, work: Work) -> Arc<Signals> {
         let signals = Arc::new(signals);
-        self.pending.push(Pending { signals: Arc::downgrade(&signals), work });
+        self.pending.push(Pending {
+            signals: Arc::downgrade(&signals),
+            work,
+        });
         signals
     }
 
@@ -114,7 +131,11 @@ impl Dispatcher {
     /// Visits the pending work, and forgets what has ended.
     fn signal(&mut self, mut send: impl FnMut(Work, &Signals)) {
         self.pending.retain(|pending| {
-            pending.signals.upgrade().inspect(|signals| send(pending.work, signals)).is_some()
+            pending
+                .signals
+                .upgrade()
+                .inspect(|signals| send(pending.work, signals))
+                .is_some()
         });
     }
 

@@ -60,7 +60,10 @@ pub enum UciError {
     #[error(transparent)]
     GenFens(#[from] super::genfens::GenFensError),
     #[error("{command} needs a build with the feature '{feature}'")]
-    NotBuilt { command: &'static str, feature: &'static str },
+    NotBuilt {
+        command: &'static str,
+        feature: &'static str,
+    },
 }
 
 /// Why an option keeps its old value.

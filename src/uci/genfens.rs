@@ -35,23 +35,36 @@ pub fn run(
 ) -> Result<(), GenFensError> {
     // The path may hold spaces, so the words around it are cut off from both ends.
     let (arguments, plies) = split_number(arguments, " plies ")?;
-    let (arguments, book) = arguments.split_once(" book ").unwrap_or((arguments, "None"));
+    let (arguments, book) = arguments
+        .split_once(" book ")
+        .unwrap_or((arguments, "None"));
     let (count, seed) = split_number(arguments, " seed ")?;
     let starts = match book {
         _ if book.eq_ignore_ascii_case("none") => vec![Position::start()],
         _ => openings::read(Path::new(book), variant)?,
     };
     // From a single start, variety has to come from more random moves.
-    let plies = plies.unwrap_or(if starts.len() == 1 { 8 } else { 4 }).min(200) as usize;
+    let plies = plies
+        .unwrap_or(if starts.len() == 1 { 8 } else { 4 })
+        .min(200) as usize;
 
     let mut rng = StdRng::seed_from_u64(seed.unwrap_or(0));
-    let limits = Limits { nodes: Some(2000), ..Limits::default() };
+    let limits = Limits {
+        nodes: Some(2000),
+        ..Limits::default()
+    };
     // The openings must follow from the seed alone, not from earlier searches.
     engine.clear();
     for _ in 0..number(count)? {
         let opening = (0..10 * PATIENCE).find_map(|attempt| {
             let position = openings::wander(starts.choose(&mut rng)?, plies, &mut rng)?;
-            let lead = engine.search(&Game::new(position), &limits).lines.first()?.score.value().abs();
+            let lead = engine
+                .search(&Game::new(position), &limits)
+                .lines
+                .first()?
+                .score
+                .value()
+                .abs();
             (lead < MAX_LEAD || attempt >= PATIENCE).then_some(position)
         });
         emit(opening.ok_or(GenFensError::Unplayable)?.to_fen());
@@ -61,9 +74,13 @@ pub fn run(
 
 /// The text before `keyword`, and the number after it.
 fn split_number<'a>(text: &'a str, keyword: &str) -> Result<(&'a str, Option<u64>), GenFensError> {
-    text.rsplit_once(keyword).map_or(Ok((text, None)), |(before, after)| Ok((before, Some(number(after)?))))
+    text.rsplit_once(keyword)
+        .map_or(Ok((text, None)), |(before, after)| {
+            Ok((before, Some(number(after)?)))
+        })
 }
 
 fn number(text: &str) -> Result<u64, GenFensError> {
-    text.parse().map_err(|_| GenFensError::NotANumber(excerpt(text)))
+    text.parse()
+        .map_err(|_| GenFensError::NotANumber(excerpt(text)))
 }

@@ -24,14 +24,18 @@ impl Go {
     /// No field is required, and they come in any order. `searchmoves` takes every later word that is no
     /// field.
     pub fn parse(words: &[&str]) -> Self {
-        let (mut go, mut words, mut in_moves) = (Self::default(), words.iter().copied().peekable(), false);
+        let mut go = Self::default();
+        let mut words = words.iter().copied().peekable();
+        let mut in_moves = false;
         while let Some(word) = words.next() {
             let field = word.to_ascii_lowercase();
             match field.as_str() {
                 "infinite" => go.limits.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => in_moves = true,
-                _ => match Self::setter(&field).map(|set| (set, number(&field, words.peek().copied()))) {
+                _ => match Self::setter(&field)
+                    .map(|set| (set, number(&field, words.peek().copied())))
+                {
                     Some((set, Ok(value))) => {
                         set(&mut go, value);
                         words.next();
@@ -96,7 +100,8 @@ impl Go {
 
     /// `None` is every move. python-chess writes an empty list as `searchmoves 0000`.
     fn search_moves(&mut self, position: &Position) -> Option<Vec<Move>> {
-        let (mut legal, mut refused) = (Vec::new(), false);
+        let mut legal = Vec::new();
+        let mut refused = false;
         for text in self.moves.iter().filter(|&text| text != "0000") {
             match position.parse_move(text) {
                 Ok(mv) => legal.push(mv),
@@ -118,12 +123,19 @@ impl Go {
 /// The number after `field`. A fraction is cut off, and a number too large to hold becomes the largest that is.
 pub fn number(field: &str, word: Option<&str>) -> Result<i64, UciError> {
     let word = word.ok_or_else(|| UciError::MissingNumber(field.into()))?;
-    let fraction =
-        || word.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number as i64);
+    let fraction = || {
+        word.parse::<f64>()
+            .ok()
+            .filter(|number| number.is_finite())
+            .map(|number| number as i64)
+    };
     word.parse()
         .ok()
         .or_else(fraction)
-        .ok_or_else(|| UciError::NotANumber { field: field.into(), found: excerpt(word) })
+        .ok_or_else(|| UciError::NotANumber {
+            field: field.into(),
+            found: excerpt(word),
+        })
 }
 
 /// Even `go depth 0` needs a move, which takes one ply.
@@ -142,10 +154,24 @@ mod tests {
 
     #[test]
     fn fields_come_in_any_order() {
-        let (limits, errors) = go("binc 2 searchmoves e2e4 d2d4 btime 9 depth 3 winc 1 wtime -5 movestogo 4");
-        assert_eq!(limits.clock, Some(TimeLeft { left: -5, increment: 1, moves_to_go: Some(4) }));
-        assert_eq!((limits.depth, limits.moves.unwrap().len(), errors.len()), (Some(3), 2, 0));
-        assert_eq!(go("nodes 99999999999999999999").0.nodes, Some(i64::MAX as u64));
+        let (limits, errors) =
+            go("binc 2 searchmoves e2e4 d2d4 btime 9 depth 3 winc 1 wtime -5 movestogo 4");
+        assert_eq!(
+            limits.clock,
+            Some(TimeLeft {
+                left: -5,
+                increment: 1,
+                moves_to_go: Some(4)
+            })
+        );
+        assert_eq!(
+            (limits.depth, limits.moves.unwrap().len(), errors.len()),
+            (Some(3), 2, 0)
+        );
+        assert_eq!(
+            go("nodes 99999999999999999999").0.nodes,
+            Some(i64::MAX as u64)
+        );
     }
 
     #[test]
@@ -153,7 +179,13 @@ mod tests {
         let (limits, errors) = go("depth ten");
         assert_eq!(limits.depth, Some(1));
         assert!(matches!(&errors[..], [UciError::NotANumber { found, .. }] if found == "ten"));
-        assert_eq!(go("depth movetime 70").0, Limits { move_time: Some(70), ..Limits::default() });
+        assert_eq!(
+            go("depth movetime 70").0,
+            Limits {
+                move_time: Some(70),
+                ..Limits::default()
+            }
+        );
     }
 
     #[test]
@@ -163,7 +195,10 @@ mod tests {
             (limits.moves, &errors[..]),
             (None, [UciError::SearchMove(_), UciError::NoLegalSearchMove])
         ));
-        assert_eq!(go("depth 2 searchmoves e2e5 e2e4").0.moves.unwrap().len(), 1);
+        assert_eq!(
+            go("depth 2 searchmoves e2e5 e2e4").0.moves.unwrap().len(),
+            1
+        );
         assert_eq!(go("depth 2 searchmoves 0000").0.moves, Some(Vec::new()));
     }
 }

@@ -45,8 +45,11 @@ use crate::eval::NetworkError;
 /// Starts an engine, and returns the two halves that serve it. Both write to `sink`, which gets text
 /// with no final newline. Lines that belong together, such as the last `info` and its `bestmove`, come
 /// in one call, joined by newlines.
-pub fn connect(sink: impl Fn(&str) + Send + Sync + 'static) -> Result<(Dispatcher, Session), NetworkError> {
-    let (sink, (queue, tasks)) = (Arc::new(sink), crossbeam_channel::unbounded());
+pub fn connect(
+    sink: impl Fn(&str) + Send + Sync + 'static,
+) -> Result<(Dispatcher, Session), NetworkError> {
+    let sink = Arc::new(sink);
+    let (queue, tasks) = crossbeam_channel::unbounded();
     let session = Session::new(Engine::new()?, tasks, Printer::new(sink.clone()));
     Ok((Dispatcher::new(queue, Printer::new(sink)), session))
 }

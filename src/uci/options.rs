@@ -19,7 +19,10 @@ type SpinRange = [i64; 3];
 /// One of UCI's types of option, with the function that sets it.
 enum OptionType {
     Check(bool, fn(&mut Configuration, bool)),
-    Spin(SpinRange, fn(&mut Configuration, i64) -> Result<(), OptionError>),
+    Spin(
+        SpinRange,
+        fn(&mut Configuration, i64) -> Result<(), OptionError>,
+    ),
     /// Empty by default, and then `None`.
     Path(fn(&mut Configuration, Option<&Path>) -> Result<(), OptionError>),
     /// Empty by default.
@@ -46,9 +49,15 @@ const DEFAULT: Settings = Settings::DEFAULT;
 const OPTIONS: &[(&str, OptionType)] = &[
     (
         "Hash",
-        Spin([DEFAULT_HASH_MEGABYTES as i64, 1, MAX_HASH_MEGABYTES as i64], |config, size| {
-            config.engine.set_hash(size as usize).map_err(|error| OptionError::Hash(size, error))
-        }),
+        Spin(
+            [DEFAULT_HASH_MEGABYTES as i64, 1, MAX_HASH_MEGABYTES as i64],
+            |config, size| {
+                config
+                    .engine
+                    .set_hash(size as usize)
+                    .map_err(|error| OptionError::Hash(size, error))
+            },
+        ),
     ),
     (
         // It empties the histories too, so that the next search is that of a fresh engine.
@@ -70,32 +79,84 @@ const OPTIONS: &[(&str, OptionType)] = &[
     (
         "Threads",
         Spin([1, 1, MAX_THREADS as i64], |config, threads| {
-            config.engine.set_threads(threads as usize).map_err(OptionError::Threads)
+            config
+                .engine
+                .set_threads(threads as usize)
+                .map_err(OptionError::Threads)
         }),
     ),
     // From here on most names are Stockfish's, since bots and GUIs set them without asking. One that is
     // missing keeps lichess-bot from starting.
-    ("Move Overhead", Spin([DEFAULT.move_overhead, 0, 10_000], store!(engine.settings.move_overhead))),
-    ("nodestime", Spin([DEFAULT.nodes_time as i64, 0, 10_000], store!(engine.settings.nodes_time))),
+    (
+        "Move Overhead",
+        Spin(
+            [DEFAULT.move_overhead, 0, 10_000],
+            store!(engine.settings.move_overhead),
+        ),
+    ),
+    (
+        "nodestime",
+        Spin(
+            [DEFAULT.nodes_time as i64, 0, 10_000],
+            store!(engine.settings.nodes_time),
+        ),
+    ),
     // It only tells GUIs that they may send `go ponder`.
     ("Ponder", Check(false, |_, _| {})),
     // No game has more than 218 moves in a position.
-    ("MultiPV", Spin([DEFAULT.multi_pv as i64, 1, 256], store!(engine.settings.multi_pv))),
-    ("UCI_Chess960", Check(false, |config, on| config.style.variant = Variant::chess960_if(on))),
-    ("UCI_ShowWDL", Check(false, |config, on| config.style.shows_chances = on)),
-    ("UCI_AnalyseMode", Check(DEFAULT.analysing, |config, on| config.engine.settings.analysing = on)),
-    ("UCI_LimitStrength", Check(StrengthOptions::DEFAULT.limited, |config, on| config.strength.limited = on)),
+    (
+        "MultiPV",
+        Spin(
+            [DEFAULT.multi_pv as i64, 1, 256],
+            store!(engine.settings.multi_pv),
+        ),
+    ),
+    (
+        "UCI_Chess960",
+        Check(false, |config, on| {
+            config.style.variant = Variant::chess960_if(on)
+        }),
+    ),
+    (
+        "UCI_ShowWDL",
+        Check(false, |config, on| config.style.shows_chances = on),
+    ),
+    (
+        "UCI_AnalyseMode",
+        Check(DEFAULT.analysing, |config, on| {
+            config.engine.settings.analysing = on
+        }),
+    ),
+    (
+        "UCI_LimitStrength",
+        Check(StrengthOptions::DEFAULT.limited, |config, on| {
+            config.strength.limited = on
+        }),
+    ),
     (
         "UCI_Elo",
         Spin(
-            [StrengthOptions::DEFAULT.rating, *Handicap::RATINGS.start(), *Handicap::RATINGS.end()],
+            [
+                StrengthOptions::DEFAULT.rating,
+                *Handicap::RATINGS.start(),
+                *Handicap::RATINGS.end(),
+            ],
             store!(strength.rating),
         ),
     ),
-    ("Skill Level", Spin([StrengthOptions::DEFAULT.skill, 0, 20], store!(strength.skill))),
+    (
+        "Skill Level",
+        Spin(
+            [StrengthOptions::DEFAULT.skill, 0, 20],
+            store!(strength.skill),
+        ),
+    ),
     // These two are summed only when a search starts, when our own rating is known as well.
     ("Contempt", Spin([0, -100, 100], store!(contempt))),
-    ("UCI_Opponent", Text(|config, opponent| config.opponent_rating = opponent_rating(opponent))),
+    (
+        "UCI_Opponent",
+        Text(|config, opponent| config.opponent_rating = opponent_rating(opponent)),
+    ),
     (
         "Random Seed",
         Spin([0, 0, i32::MAX as i64], |config, seed| {
@@ -103,10 +164,26 @@ const OPTIONS: &[(&str, OptionType)] = &[
             Ok(())
         }),
     ),
-    ("OwnBook", Check(DEFAULT.use_book, |config, on| config.engine.settings.use_book = on)),
+    (
+        "OwnBook",
+        Check(DEFAULT.use_book, |config, on| {
+            config.engine.settings.use_book = on
+        }),
+    ),
     ("BookFile", OptionType::Path(Configuration::set_book)),
-    ("BookBestMove", Check(DEFAULT.best_book_move, |config, on| config.engine.settings.best_book_move = on)),
-    ("BookDepth", Spin([DEFAULT.book_depth as i64, 1, 255], store!(engine.settings.book_depth))),
+    (
+        "BookBestMove",
+        Check(DEFAULT.best_book_move, |config, on| {
+            config.engine.settings.best_book_move = on
+        }),
+    ),
+    (
+        "BookDepth",
+        Spin(
+            [DEFAULT.book_depth as i64, 1, 255],
+            store!(engine.settings.book_depth),
+        ),
+    ),
     (
         "SyzygyPath",
         OptionType::Path(|config, path| {
@@ -116,9 +193,18 @@ const OPTIONS: &[(&str, OptionType)] = &[
     ),
     (
         "SyzygyProbeDepth",
-        Spin([DEFAULT.tablebase_depth as i64, 1, 100], store!(engine.settings.tablebase_depth)),
+        Spin(
+            [DEFAULT.tablebase_depth as i64, 1, 100],
+            store!(engine.settings.tablebase_depth),
+        ),
     ),
-    ("SyzygyProbeLimit", Spin([DEFAULT.tablebase_men as i64, 0, 7], store!(engine.settings.tablebase_men))),
+    (
+        "SyzygyProbeLimit",
+        Spin(
+            [DEFAULT.tablebase_men as i64, 0, 7],
+            store!(engine.settings.tablebase_men),
+        ),
+    ),
     (
         "Syzygy50MoveRule",
         Check(DEFAULT.tablebase_fifty_moves, |config, on| {
@@ -134,12 +220,16 @@ const OPTIONS: &[(&str, OptionType)] = &[
                 .map_err(|error| OptionError::Network(path.unwrap_or(Path::new("")).into(), error))
         }),
     ),
-    (LOG_FILE, OptionType::Path(|config, path| config.printer.set_log(path))),
+    (
+        LOG_FILE,
+        OptionType::Path(|config, path| config.printer.set_log(path)),
+    ),
 ];
 
 /// The `option` lines that answer `uci`.
 pub fn declarations() -> Vec<String> {
-    let spin = |[default, min, max]: SpinRange| format!("spin default {default} min {min} max {max}");
+    let spin =
+        |[default, min, max]: SpinRange| format!("spin default {default} min {min} max {max}");
     // Clients send only what differs from the declared default, so that must be the real one.
     let fixed = OPTIONS.iter().map(|(name, kind)| {
         (
@@ -152,23 +242,35 @@ pub fn declarations() -> Vec<String> {
             },
         )
     });
-    let tunable = TUNABLES.iter().map(|tunable| (tunable.name, spin(tunable.range.map(i64::from))));
-    fixed.chain(tunable).map(|(name, kind)| format!("option name {name} type {kind}")).collect()
+    let tunable = TUNABLES
+        .iter()
+        .map(|tunable| (tunable.name, spin(tunable.range.map(i64::from))));
+    fixed
+        .chain(tunable)
+        .map(|(name, kind)| format!("option name {name} type {kind}"))
+        .collect()
 }
 
 /// On an error the option keeps its value.
 pub fn set(config: &mut Configuration, name: &str, value: &[u8]) -> Result<(), UciError> {
     // There are tunables only in a build with the feature `tune`. Elsewhere they are constants.
-    if let Some(tunable) = TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name)) {
+    if let Some(tunable) = TUNABLES
+        .iter()
+        .find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    {
         let number = spin_value(config, tunable.name, value, tunable.range.map(i64::from));
         (tunable.set)(number.map_err(|error| UciError::Option(tunable.name, error))? as i32);
         return Ok(());
     }
-    let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let known = OPTIONS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
     let (name, option) = known.ok_or_else(|| UciError::UnknownOption(excerpt(name)))?;
     let done = match option {
         Check(_, set) => check_value(value).map(|on| set(config, on)),
-        Spin(range, set) => spin_value(config, name, value, *range).and_then(|number| set(config, number)),
+        Spin(range, set) => {
+            spin_value(config, name, value, *range).and_then(|number| set(config, number))
+        }
         OptionType::Path(set) => set(config, path(value).as_deref()),
         Text(set) => {
             set(config, &decode(value));
@@ -181,7 +283,9 @@ pub fn set(config: &mut Configuration, name: &str, value: &[u8]) -> Result<(), U
 
 fn check_value(value: &[u8]) -> Result<bool, OptionError> {
     let text = decode(value);
-    text.to_ascii_lowercase().parse().map_err(|_| OptionError::NotBoolean(excerpt(&text)))
+    text.to_ascii_lowercase()
+        .parse()
+        .map_err(|_| OptionError::NotBoolean(excerpt(&text)))
 }
 
 /// The nearest value that is allowed. Whoever asks for less than the weakest level wants that level, and
@@ -221,7 +325,11 @@ pub fn path(value: &[u8]) -> Option<PathBuf> {
     }
     // The protocol names no encoding, and Cute Chess writes Latin-1.
     let latin_1 = |_| value.iter().copied().map(char::from).collect();
-    Some(String::from_utf8(value.into()).unwrap_or_else(latin_1).into())
+    Some(
+        String::from_utf8(value.into())
+            .unwrap_or_else(latin_1)
+            .into(),
+    )
 }
 
 /// OpenBench's input for SPSA: name, type, start, least, greatest, final step, final learning rate.
@@ -242,18 +350,36 @@ pub fn spsa_input() -> Vec<String> {
 mod tests {
     #[test]
     fn the_manual_lists_exactly_these_options() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/uci.md")).unwrap();
-        let table = manual.split("## Options").nth(1).unwrap().split("\n## ").next().unwrap();
-        let documented = table.lines().filter(|line| line.starts_with("| `")).map(|row| {
-            let cells: Vec<&str> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
-            let kind = match (cells[2], cells[3].split_once(" to ")) {
-                ("", _) => "button".into(),
-                ("empty", _) => "string default <empty>".into(),
-                (default, Some((min, max))) => format!("spin default {default} min {min} max {max}"),
-                (default, None) => format!("check default {default}"),
-            };
-            format!("option name {} type {kind}", cells[1])
-        });
-        assert_eq!(documented.collect::<Vec<_>>(), super::declarations()[..super::OPTIONS.len()]);
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/uci.md")).unwrap();
+        let table = manual
+            .split("## Options")
+            .nth(1)
+            .unwrap()
+            .split("\n## ")
+            .next()
+            .unwrap();
+        let documented = table
+            .lines()
+            .filter(|line| line.starts_with("| `"))
+            .map(|row| {
+                let cells: Vec<&str> = row
+                    .split('|')
+                    .map(|cell| cell.trim().trim_matches('`'))
+                    .collect();
+                let kind = match (cells[2], cells[3].split_once(" to ")) {
+                    ("", _) => "button".into(),
+                    ("empty", _) => "string default <empty>".into(),
+                    (default, Some((min, max))) => {
+                        format!("spin default {default} min {min} max {max}")
+                    }
+                    (default, None) => format!("check default {default}"),
+                };
+                format!("option name {} type {kind}", cells[1])
+            });
+        assert_eq!(
+            documented.collect::<Vec<_>>(),
+            super::declarations()[..super::OPTIONS.len()]
+        );
     }
 }

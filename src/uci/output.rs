@@ -59,7 +59,10 @@ impl Style {
             Report::Lines(ref lines, statistics) => self.lines(root, lines, statistics),
             Report::NoMate { moves } => format!("info string there is no mate in {moves}"),
             Report::CurrentMove { depth, mv, number } => {
-                format!("info depth {depth} currmove {} currmovenumber {number}", mv.to_uci(self.variant))
+                format!(
+                    "info depth {depth} currmove {} currmovenumber {number}",
+                    mv.to_uci(self.variant)
+                )
             }
         }
     }
@@ -96,18 +99,29 @@ impl Style {
 
     /// The order of the fields matters: clients notice a bound only right after its score, and `pv` only last.
     fn lines(self, root: &Position, lines: &[Line], statistics: Statistics) -> String {
-        let Statistics { nodes, tablebase_hits, elapsed, hash_full } = statistics;
-        let (speed, time) = (statistics.speed(), elapsed.as_millis());
+        let Statistics {
+            nodes,
+            tablebase_hits,
+            elapsed,
+            hash_full,
+        } = statistics;
+        let speed = statistics.speed();
+        let time = elapsed.as_millis();
         let print = |(line, number): (&Line, usize)| {
-            let (depth, selective, score) = (line.depth, line.selective_depth, line.score.to_uci(root));
+            let depth = line.depth;
+            let selective = line.selective_depth;
+            let score = line.score.to_uci(root);
             let bound = match line.bound {
                 Bound::Lower => " lowerbound",
                 Bound::Upper => " upperbound",
                 Bound::Exact | Bound::None => "",
             };
             let [win, draw, loss] = line.score.wdl(root);
-            let chances =
-                if self.shows_chances { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+            let chances = if self.shows_chances {
+                format!(" wdl {win} {draw} {loss}")
+            } else {
+                String::new()
+            };
             format!(
                 "info depth {depth} seldepth {selective} multipv {number} score {score}{bound}{chances} \
                  nodes {nodes} nps {speed} hashfull {hash_full} tbhits {tablebase_hits} time {time} pv {}",
@@ -115,26 +129,41 @@ impl Style {
             )
         };
         // As one piece, since En Croissant shows lines only as a complete set.
-        lines.iter().zip(1..).map(print).collect::<Vec<_>>().join("\n")
+        lines
+            .iter()
+            .zip(1..)
+            .map(print)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn moves(self, moves: &[Move]) -> String {
-        moves.iter().map(|mv| mv.to_uci(self.variant)).collect::<Vec<_>>().join(" ")
+        moves
+            .iter()
+            .map(|mv| mv.to_uci(self.variant))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 /// The answer to `uci`.
 pub fn identity(options: &[String]) -> String {
-    let (version, options) = (env!("CARGO_PKG_VERSION"), options.join("\n"));
+    let version = env!("CARGO_PKG_VERSION");
+    let options = options.join("\n");
     format!("id name Vezir {version}\nid author the Vezir developers\n{options}\nuciok")
 }
 
 /// The answer to `eval`. The network is not trained on positions in check.
 pub fn evaluation(position: &Position, score: Score) -> String {
-    let for_white = if position.side() == Color::White { score } else { -score };
+    let for_white = if position.side() == Color::White {
+        score
+    } else {
+        -score
+    };
     match for_white.to_uci(position) {
         UciScore::Centipawns(value) if !position.in_check() => {
-            let (pawns, isa) = (f64::from(value) / 100.0, Isa::chosen().name());
+            let pawns = f64::from(value) / 100.0;
+            let isa = Isa::chosen().name();
             format!("Final evaluation {pawns:+.2} (white side) [network, {isa}]")
         }
         _ => "Final evaluation: none (in check)".into(),
@@ -150,14 +179,23 @@ pub fn diagram(position: &Position) -> String {
             write!(
                 text,
                 " | {}",
-                position.piece_at(Square::at(file, rank)).map_or(' ', |piece| piece.letter())
+                position
+                    .piece_at(Square::at(file, rank))
+                    .map_or(' ', |piece| piece.letter())
             )
             .ok();
         }
         write!(text, " | {}{RULE}", rank + 1).ok();
     }
     // Scripts find the FEN by the labels that Stockfish uses.
-    let checkers: String = position.checkers().into_iter().map(|square| format!(" {square}")).collect();
-    let (fen, key) = (position.to_fen(), position.key());
-    format!("{text}   a   b   c   d   e   f   g   h\n\nFen: {fen}\nKey: {key:016X}\nCheckers:{checkers}")
+    let checkers: String = position
+        .checkers()
+        .into_iter()
+        .map(|square| format!(" {square}"))
+        .collect();
+    let fen = position.to_fen();
+    let key = position.key();
+    format!(
+        "{text}   a   b   c   d   e   f   g   h\n\nFen: {fen}\nKey: {key:016X}\nCheckers:{checkers}"
+    )
 }

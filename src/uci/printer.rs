@@ -28,7 +28,10 @@ impl Printer {
 
     /// A remark for people. A line break, say in a file's name, must not start what looks like a command.
     pub fn note(&self, text: impl Display) {
-        self.say(format!("info string {}", text.to_string().replace(['\n', '\r'], " ")));
+        self.say(format!(
+            "info string {}",
+            text.to_string().replace(['\n', '\r'], " ")
+        ));
     }
 
     pub fn error(&self, cause: impl Display) {
@@ -42,7 +45,10 @@ impl Printer {
     /// One write in append mode, so that the two halves, and other engines, never split each other's lines.
     fn log(&self, direction: &str, text: &str) {
         if let Some(mut file) = self.log.as_ref() {
-            let lines: String = text.split('\n').flat_map(|line| [direction, line, "\n"]).collect();
+            let lines: String = text
+                .split('\n')
+                .flat_map(|line| [direction, line, "\n"])
+                .collect();
             // A full disk must not cost the game.
             file.write_all(lines.as_bytes()).ok();
         }
@@ -60,7 +66,11 @@ fn open_log(path: &Path) -> Result<File, OptionError> {
     if path.is_file() && is_binary(path).map_err(refusal)? {
         return Err(OptionError::NotALog(path.into()));
     }
-    OpenOptions::new().create(true).append(true).open(path).map_err(refusal)
+    OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(path)
+        .map_err(refusal)
 }
 
 fn is_binary(path: &Path) -> io::Result<bool> {

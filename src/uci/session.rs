@@ -35,7 +35,11 @@ pub struct Session {
 
 impl Session {
     pub(super) fn new(engine: Engine, tasks: Receiver<SessionTask>, printer: Printer) -> Self {
-        Self { tasks, config: Configuration::new(engine, printer), game: Some(Game::default()) }
+        Self {
+            tasks,
+            config: Configuration::new(engine, printer),
+            game: Some(Game::default()),
+        }
     }
 
     /// Runs tasks, and waits for more, until the dispatcher is dropped. It needs a thread to itself.
@@ -82,12 +86,15 @@ impl Session {
             UciCommand::Eval => {
                 let position = self.position()?;
                 let score = self.config.engine.evaluate(&position);
-                self.config.printer.say(output::evaluation(&position, score));
+                self.config
+                    .printer
+                    .say(output::evaluation(&position, score));
             }
             UciCommand::Bench(depth) => bench::run(depth, |line| printer.say(line))?,
             #[cfg(feature = "cli")]
             UciCommand::GenFens(arguments) => {
-                let (engine, variant) = (&mut self.config.engine, self.config.style.variant);
+                let engine = &mut self.config.engine;
+                let variant = self.config.style.variant;
                 super::genfens::run(engine, &arguments, variant, |fen| {
                     printer.note(format!("genfens {fen}"))
                 })?;
@@ -106,7 +113,10 @@ impl Session {
     }
 
     fn position(&self) -> Result<Position, UciError> {
-        self.game.as_ref().map(|game| *game.position()).ok_or(UciError::NoPosition)
+        self.game
+            .as_ref()
+            .map(|game| *game.position())
+            .ok_or(UciError::NoPosition)
     }
 
     /// The old game goes first, so that it is gone if the new one is refused.
@@ -115,7 +125,9 @@ impl Session {
         let (game, ignored) = position::parse(text, self.config.style.variant)?;
         self.game = Some(game);
         if let Some(words) = ignored {
-            self.config.printer.note(format_args!("ignored '{words}' after position"));
+            self.config
+                .printer
+                .note(format_args!("ignored '{words}' after position"));
         }
         Ok(())
     }
@@ -124,13 +136,25 @@ impl Session {
     /// thing printed: fastchess drops what follows it in the same read.
     fn search(&mut self, mut go: Go, signals: Arc<Signals>) {
         let last_words = if let Some(game) = &self.game {
-            let (root, limits) = (game.position(), go.limits(game.position()));
-            go.errors.iter().for_each(|error| self.config.printer.error(error));
+            let root = game.position();
+            let limits = go.limits(game.position());
+            go.errors
+                .iter()
+                .for_each(|error| self.config.printer.error(error));
             self.config.prepare_search(&limits);
-            let Configuration { engine, printer, style, .. } = &mut self.config;
-            let result = engine
-                .search_with(game, &limits, &signals, |report| printer.say(style.report(root, &report)));
-            result.problems.iter().for_each(|problem| printer.error(problem));
+            let Configuration {
+                engine,
+                printer,
+                style,
+                ..
+            } = &mut self.config;
+            let result = engine.search_with(game, &limits, &signals, |report| {
+                printer.say(style.report(root, &report))
+            });
+            result
+                .problems
+                .iter()
+                .for_each(|problem| printer.error(problem));
             if result.from_book {
                 printer.note("book move");
             }
@@ -154,7 +178,9 @@ impl Session {
             signals.is_stopped()
         };
         let division = Perft::new(1, 0)?.divide(&self.position()?, depth, &is_stopped)?;
-        self.config.printer.say(self.config.style.division(&division));
+        self.config
+            .printer
+            .say(self.config.style.division(&division));
         Ok(())
     }
 }

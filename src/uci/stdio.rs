@@ -19,18 +19,24 @@ pub fn serve_input() -> Result<(), NetworkError> {
 
 /// Whether `line` starts with a UCI command.
 pub fn is_command(line: &str) -> bool {
-    line.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
+    line.split_whitespace()
+        .next()
+        .is_some_and(|word| KEYWORDS.contains(&word))
 }
 
 /// An argument that starts with a command starts a line, so `go depth 5` works with or without quotes.
 pub fn serve_arguments(arguments: &[OsString]) -> Result<(), NetworkError> {
     let lines = arguments.chunk_by(|_, next| !is_command(&next.to_string_lossy()));
-    let lines: Vec<Vec<u8>> = lines.map(|words| words.join(" ".as_ref()).into_encoded_bytes()).collect();
+    let lines: Vec<Vec<u8>> = lines
+        .map(|words| words.join(" ".as_ref()).into_encoded_bytes())
+        .collect();
     serve(lines.into_iter().map(Ok))
 }
 
 /// Returns after `quit` or the last line, once the session has done what was queued.
-fn serve(lines: impl Iterator<Item = io::Result<Vec<u8>>> + Send + 'static) -> Result<(), NetworkError> {
+fn serve(
+    lines: impl Iterator<Item = io::Result<Vec<u8>>> + Send + 'static,
+) -> Result<(), NetworkError> {
     let (mut dispatcher, session) = connect(|text| say(text))?;
     // It is the reader that gets the new thread: nothing can wake it from reading, so it must be the one
     // that the process does not wait for. Its end drops the dispatcher, which ends the session.
@@ -38,7 +44,9 @@ fn serve(lines: impl Iterator<Item = io::Result<Vec<u8>>> + Send + 'static) -> R
         for line in lines {
             match line {
                 Ok(line) if dispatcher.dispatch(&line).is_continue() => {}
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => dispatcher.report_lost_line(),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    dispatcher.report_lost_line()
+                }
                 _ => break,
             }
         }

@@ -13,7 +13,10 @@ fn analyse(input: &str, extra: &[&str]) -> super::Run {
 }
 
 fn objects(run: &super::Run) -> Vec<Value> {
-    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    run.out
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// Wherever the lines were broken.
@@ -47,13 +50,20 @@ fn a_game_keeps_what_it_had_and_gains_marks_and_a_second_pass_adds_nothing() {
 fn a_broken_game_is_reported_and_the_others_are_analysed() {
     let run = analyse(&format!("{GAME}1. e4 e5\n2. Ke3 *\n\n{GAME}"), &["--json"]);
     assert!(
-        run.code == Some(1) && run.errors.contains("game 2, line 6: move 2. illegal move 'Ke3'"),
+        run.code == Some(1)
+            && run
+                .errors
+                .contains("game 2, line 6: move 2. illegal move 'Ke3'"),
         "{}",
         run.errors
     );
     let games = objects(&run);
     assert_eq!(
-        (games.len(), &games[1]["moves"][5]["mark"], &games[1]["moves"][5]["score"]),
+        (
+            games.len(),
+            &games[1]["moves"][5]["mark"],
+            &games[1]["moves"][5]["score"]
+        ),
         (2, &json!("blunder"), &json!({ "mate": 1 }))
     );
     assert!(games[0]["accuracy"]["white"].as_f64() > games[0]["accuracy"]["black"].as_f64());
@@ -69,7 +79,8 @@ fn a_suite_counts_what_is_solved() {
         &[],
     );
     assert!(
-        run.out.starts_with("a; b         solved  mate 1    Rh8#\nline 3       missed")
+        run.out
+            .starts_with("a; b         solved  mate 1    Rh8#\nline 3       missed")
             && run.out.ends_with("solved 3 of 4\n"),
         "{}",
         run.out
@@ -103,18 +114,38 @@ fn files_are_read_as_people_have_them() {
         let read = |extra: &[&str]| run(&[&["analyse", "--depth", "2"], extra].concat(), &bytes);
         let plain = read(&[]);
         let said = format!("{name}\n{}{}", plain.out, plain.errors);
-        assert_eq!(plain.code, Some(wanted["refused"].is_string().into()), "{said}");
+        assert_eq!(
+            plain.code,
+            Some(wanted["refused"].is_string().into()),
+            "{said}"
+        );
         let message = wanted["refused"].as_str().or(wanted["warns"].as_str());
-        assert!(message.map_or(plain.errors.is_empty(), |text| plain.errors.contains(text)), "{said}");
+        assert!(
+            message.map_or(plain.errors.is_empty(), |text| plain.errors.contains(text)),
+            "{said}"
+        );
         for text in wanted["prints"].as_array().into_iter().flatten() {
-            assert!(flat(&plain.out).contains(text.as_str().unwrap()), "{text} in {said}");
+            assert!(
+                flat(&plain.out).contains(text.as_str().unwrap()),
+                "{text} in {said}"
+            );
         }
-        let Some(wanted_games) = wanted["games"].as_array() else { continue };
+        let Some(wanted_games) = wanted["games"].as_array() else {
+            continue;
+        };
         let games = objects(&read(&["--json"]));
         assert_eq!(games.len(), wanted_games.len(), "{said}");
         for (game, wanted) in games.iter().zip(wanted_games) {
-            let moves = game["moves"].as_array().unwrap().iter().map(|mv| mv["move"].as_str().unwrap());
-            assert_eq!(moves.collect::<Vec<_>>().join(" "), wanted["moves"], "{said}");
+            let moves = game["moves"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|mv| mv["move"].as_str().unwrap());
+            assert_eq!(
+                moves.collect::<Vec<_>>().join(" "),
+                wanted["moves"],
+                "{said}"
+            );
             for (tag, value) in wanted["tags"].as_object().into_iter().flatten() {
                 assert_eq!(&game["tags"][tag], value, "{said}");
             }
@@ -127,29 +158,49 @@ fn another_run_replaces_our_marks_and_keeps_the_users() {
     let game = "1. f3?! {mine} e5 2. g4! (2. e4) Qh4# 0-1";
     let shallow = run(&["analyse", "--nodes", "50", "--multipv", "3"], game).out;
     let fresh = analyse(game, &[]).out;
-    assert!(flat(&fresh).contains("g4 $1 {[%eval #-1]} {Vezir: Blunder. "), "{fresh}");
+    assert!(
+        flat(&fresh).contains("g4 $1 {[%eval #-1]} {Vezir: Blunder. "),
+        "{fresh}"
+    );
     assert_eq!(analyse(&shallow, &[]).out, fresh);
-    assert_eq!(analyse(&shallow, &["--side", "black"]).out, analyse(game, &["--side", "black"]).out);
+    assert_eq!(
+        analyse(&shallow, &["--side", "black"]).out,
+        analyse(game, &["--side", "black"]).out
+    );
 }
 
 #[test]
 fn json_says_what_each_blunder_did_and_sums_up_each_side() {
     let missed = "[FEN \"6k1/5ppp/8/8/8/2N5/5PPP/1Q1R2K1 w\"] 1. h3 *";
-    let games = objects(&analyse(&format!("{GAME}{missed}"), &["--json", "--multipv", "3"]));
-    let (blunder, black) = (&games[0]["moves"][5], &games[0]["summary"]["black"]);
+    let games = objects(&analyse(
+        &format!("{GAME}{missed}"),
+        &["--json", "--multipv", "3"],
+    ));
+    let blunder = &games[0]["moves"][5];
+    let black = &games[0]["summary"]["black"];
     assert_eq!(
         (&blunder["consequence"], &blunder["refutation"]),
         (&json!({ "allows_mate": 1 }), &json!(["Qxf7#"]))
     );
     assert_eq!(blunder["lines"].as_array().unwrap().len(), 3);
-    assert!(black["blunders"] == 1 && black["average_centipawn_loss"].as_u64().unwrap() > 250, "{black}");
-    assert!(black["accuracy"] == games[0]["accuracy"]["black"] && black["accuracy"].as_f64().unwrap() < 40.0);
-    assert_eq!(games[1]["moves"][0]["consequence"], json!({ "misses_mate": 1 }));
+    assert!(
+        black["blunders"] == 1 && black["average_centipawn_loss"].as_u64().unwrap() > 250,
+        "{black}"
+    );
+    assert!(
+        black["accuracy"] == games[0]["accuracy"]["black"]
+            && black["accuracy"].as_f64().unwrap() < 40.0
+    );
+    assert_eq!(
+        games[1]["moves"][0]["consequence"],
+        json!({ "misses_mate": 1 })
+    );
 }
 
 #[test]
 fn one_player_is_judged_whichever_side_they_had() {
-    let game = |white, black| format!("[White \"{white}\"][Black \"{black}\"] 1. f3 e5 2. g4 Qh4# 0-1\n");
+    let game =
+        |white, black| format!("[White \"{white}\"][Black \"{black}\"] 1. f3 e5 2. g4 Qh4# 0-1\n");
     let games = game("Işık, Ali", "B") + &game("Alison", "B") + &game("B", "Ali Işık");
     let run = analyse(&games, &["--json", "--player", "ALİ IŞIK"]);
     let judged = |game: &Value| {
@@ -163,7 +214,11 @@ fn one_player_is_judged_whichever_side_they_had() {
         objects(&run).iter().map(judged).collect::<Vec<_>>(),
         [(true, false, true), (false, true, false)]
     );
-    assert!(run.code == Some(0) && run.errors.contains("left out 1 of 3 games"), "{}", run.errors);
+    assert!(
+        run.code == Some(0) && run.errors.contains("left out 1 of 3 games"),
+        "{}",
+        run.errors
+    );
     assert_eq!(analyse(&games, &["--player", "Nobody"]).code, Some(1));
 }
 
@@ -171,37 +226,72 @@ fn one_player_is_judged_whichever_side_they_had() {
 fn a_fen_is_analysed_alone() {
     let run = analyse("", &["--fen", "k7/8/1K6/8/8/8/8/7R w", "--multipv", "2"]);
     assert!(
-        run.out.starts_with("position             mate 1    Rh8#\n") && run.out.lines().count() == 2,
+        run.out.starts_with("position             mate 1    Rh8#\n")
+            && run.out.lines().count() == 2,
         "{}",
         run.out
     );
     let run = analyse("", &["--fen", "k7/8 w"]);
-    assert!(run.code == Some(1) && run.errors.contains("--fen: the board has 2 ranks"), "{}", run.errors);
+    assert!(
+        run.code == Some(1) && run.errors.contains("--fen: the board has 2 ranks"),
+        "{}",
+        run.errors
+    );
 }
 
 #[test]
 fn a_language_and_an_encoding_can_be_named() {
     let bytes = b"[White \"I\xfe\xfdl\"] 1. b3 d5 2. Aa3 *";
-    let run = run(&["analyse", "--depth", "1", "--encoding", "windows-1254", "--language", "Turkish"], bytes);
-    assert!(run.out.contains("Işıl") && run.out.contains("Na3") && run.errors.is_empty(), "{}", run.errors);
+    let run = run(
+        &[
+            "analyse",
+            "--depth",
+            "1",
+            "--encoding",
+            "windows-1254",
+            "--language",
+            "Turkish",
+        ],
+        bytes,
+    );
+    assert!(
+        run.out.contains("Işıl") && run.out.contains("Na3") && run.errors.is_empty(),
+        "{}",
+        run.errors
+    );
     assert_eq!(analyse("", &["--encoding", "klingon"]).code, Some(2));
-    assert!(analyse("k7/8/1K6/8/8/8/8/7R w - - bm Th8;", &[]).out.ends_with("solved 1 of 1\n"));
+    assert!(
+        analyse("k7/8/1K6/8/8/8/8/7R w - - bm Th8;", &[])
+            .out
+            .ends_with("solved 1 of 1\n")
+    );
 }
 
 #[test]
 fn the_page_stands_alone_and_the_users_text_stays_text() {
     let evil = "<script>'&";
-    let game = format!("[White \"{evil}\"][Event \"{evil}\"] {{{evil}}} 1. f3 {{{evil}}} e5 2. g4 Qh4# 0-1");
+    let game = format!(
+        "[White \"{evil}\"][Event \"{evil}\"] {{{evil}}} 1. f3 {{{evil}}} e5 2. g4 Qh4# 0-1"
+    );
     let position = format!("k7/8/1K6/8/8/8/8/7R w - - id \"{evil}\";");
     for (input, parts) in [
-        (game, &["class=\"graph\"", "2. g4??", "Punished by", "class=\"board\""][..]),
+        (
+            game,
+            &[
+                "class=\"graph\"",
+                "2. g4??",
+                "Punished by",
+                "class=\"board\"",
+            ][..],
+        ),
         (position, &["Rh8#", "class=\"board\""]),
     ] {
         let page = analyse(&input, &["--html"]).out;
         assert!(page.starts_with("<!doctype html>") && page.ends_with("</html>\n"));
         assert!(!page.contains("<script") && page.contains("&lt;script&gt;"));
         assert!(
-            !page.contains("src=") && page.matches("href=\"").count() == page.matches("href=\"#").count()
+            !page.contains("src=")
+                && page.matches("href=\"").count() == page.matches("href=\"#").count()
         );
         assert!(parts.iter().all(|part| page.contains(part)), "{page}");
     }
@@ -212,7 +302,9 @@ fn several_threads_and_files_give_what_one_thread_gives_in_order() {
     let folder = tempfile::tempdir().unwrap();
     let names = ["a.pgn", "missing.pgn", "b.pgn"].map(|name| folder.path().join(name));
     let games = format!("{GAME}1. d4 *\n1. c4 e5 *\n");
-    [&names[0], &names[2]].into_iter().for_each(|name| fs::write(name, &games).unwrap());
+    [&names[0], &names[2]]
+        .into_iter()
+        .for_each(|name| fs::write(name, &games).unwrap());
     let files = names.each_ref().map(|name| name.to_str().unwrap());
     let run = analyse("", &[&files[..], &["--threads", "3"]].concat());
     assert_eq!(run.out, analyse(&games, &[]).out.repeat(2));
@@ -226,7 +318,9 @@ fn a_file_is_not_fed_its_own_analysis() {
     fs::write(&file, "notes").unwrap();
     for from_standard_input in [false, true] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_vezir"));
-        command.arg("analyse").stdout(fs::File::options().append(true).open(&file).unwrap());
+        command
+            .arg("analyse")
+            .stdout(fs::File::options().append(true).open(&file).unwrap());
         if from_standard_input {
             command.stdin(fs::File::open(&file).unwrap())
         } else {

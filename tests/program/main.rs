@@ -32,11 +32,17 @@ struct Run {
 
 fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut child = spawn(arguments);
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.as_ref().to_vec();
     std::thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code(), out, errors }
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run {
+        code: output.status.code(),
+        out,
+        errors,
+    }
 }
 
 /// A running program, killed when dropped.
@@ -47,10 +53,14 @@ struct Process {
 
 impl Process {
     fn start(arguments: &[&str]) -> Self {
-        let (mut child, (sender, lines)) = (spawn(arguments), crossbeam_channel::unbounded());
+        let mut child = spawn(arguments);
+        let (sender, lines) = crossbeam_channel::unbounded();
         let output = BufReader::new(child.stdout.take().unwrap());
         std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
@@ -64,7 +74,9 @@ impl Process {
         let mut lines: Vec<String> = Vec::new();
         while !lines.last().is_some_and(|line| line.starts_with(start)) {
             lines.push(
-                self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no '{start}' after {lines:?}")),
+                self.lines
+                    .recv_timeout(PATIENCE)
+                    .unwrap_or_else(|_| panic!("no '{start}' after {lines:?}")),
             );
         }
         lines

@@ -11,21 +11,46 @@ fn talk(input: impl AsRef<[u8]>) -> String {
 #[test]
 fn at_the_end_of_input_a_limited_search_finishes_and_an_endless_one_stops() {
     let out = talk("go depth 8");
-    let [.., info, best] = out.lines().collect::<Vec<_>>()[..] else { panic!() };
+    let [.., info, best] = out.lines().collect::<Vec<_>>()[..] else {
+        panic!()
+    };
     assert!(
-        info.starts_with("info depth 8 seldepth ") && info.contains(&format!(" pv {}", &best[9..13])),
+        info.starts_with("info depth 8 seldepth ")
+            && info.contains(&format!(" pv {}", &best[9..13])),
         "{out}"
     );
-    assert_eq!(talk("go infinite\ngo\ngo ponder wtime 9").matches("bestmove").count(), 3);
+    assert_eq!(
+        talk("go infinite\ngo\ngo ponder wtime 9")
+            .matches("bestmove")
+            .count(),
+        3
+    );
 }
 
 #[test]
 fn a_search_queued_behind_another_gets_its_own_time() {
     let out = talk("setoption name Move Overhead value 0\ngo movetime 300\ngo movetime 300");
-    let last_time = out.rsplit(" time ").next().unwrap().split(' ').next().unwrap();
-    let first_of_second =
-        out.split("bestmove").nth(1).unwrap().split(" time ").nth(1).unwrap().split(' ').next().unwrap();
-    assert!(first_of_second.parse::<u32>().unwrap() < last_time.parse().unwrap(), "{out}");
+    let last_time = out
+        .rsplit(" time ")
+        .next()
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap();
+    let first_of_second = out
+        .split("bestmove")
+        .nth(1)
+        .unwrap()
+        .split(" time ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap();
+    assert!(
+        first_of_second.parse::<u32>().unwrap() < last_time.parse().unwrap(),
+        "{out}"
+    );
 }
 
 #[test]
@@ -44,7 +69,10 @@ fn a_refused_position_is_never_replaced_by_an_older_one() {
             out.starts_with("info string error: ") && out.lines().next().unwrap().contains(cause),
             "{out}"
         );
-        assert!(out.contains("bestmove (none)\n") && out.contains("bestmove a2a3"), "{out}");
+        assert!(
+            out.contains("bestmove (none)\n") && out.contains("bestmove a2a3"),
+            "{out}"
+        );
     }
 }
 
@@ -74,7 +102,8 @@ fn a_bad_option_is_reported_and_the_old_value_stays() {
 fn another_network_changes_the_evaluation_until_it_is_unset() {
     let mut network = vezir::network::Network::zeroed(vezir::network::Shape::plain(128)).unwrap();
     for stack in network.stacks.iter_mut() {
-        (stack.first_bias[0], stack.skip[0]) = (1.0, 900.0);
+        stack.first_bias[0] = 1.0;
+        stack.skip[0] = 900.0;
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my net.nnue");
@@ -83,8 +112,13 @@ fn another_network_changes_the_evaluation_until_it_is_unset() {
         "eval\nsetoption name EvalFile value {}\neval\nsetoption name EvalFile value <empty>\neval",
         path.display()
     ));
-    let [before, other, after] = out.lines().collect::<Vec<_>>()[..] else { panic!("{out}") };
-    assert!(before.starts_with("Final evaluation +0.") && before == after && !other.contains("+0."), "{out}");
+    let [before, other, after] = out.lines().collect::<Vec<_>>()[..] else {
+        panic!("{out}")
+    };
+    assert!(
+        before.starts_with("Final evaluation +0.") && before == after && !other.contains("+0."),
+        "{out}"
+    );
 }
 
 #[test]
@@ -94,8 +128,13 @@ fn the_diagram_perft_and_chances_look_as_stockfish_users_expect() {
     );
     assert!(out.contains("\nFen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\n"));
     assert!(out.contains("\ng8f6: 30\n") && out.contains("\n\nNodes searched: 600\n"));
-    let chances =
-        out.split(" wdl ").nth(1).unwrap().split(' ').take(3).map(|number| number.parse::<u32>().unwrap());
+    let chances = out
+        .split(" wdl ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .take(3)
+        .map(|number| number.parse::<u32>().unwrap());
     assert_eq!(chances.sum::<u32>(), 1000);
 }
 
@@ -131,10 +170,22 @@ fn a_closed_output_ends_the_process_quietly() {
 
 #[test]
 fn bench_ends_with_the_same_count_every_time() {
-    let last = |out: &str| out.lines().last().unwrap().split(' ').map(String::from).collect::<Vec<_>>();
-    let (first, second) =
-        (last(&run(&["bench", "3"], "").out), last(&talk("setoption name Threads value 2\nbench 3")));
-    assert!(first.len() == 4 && first[1] == "nodes" && first[3] == "nps" && first[2].parse::<u64>().is_ok());
+    let last = |out: &str| {
+        out.lines()
+            .last()
+            .unwrap()
+            .split(' ')
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let first = last(&run(&["bench", "3"], "").out);
+    let second = last(&talk("setoption name Threads value 2\nbench 3"));
+    assert!(
+        first.len() == 4
+            && first[1] == "nodes"
+            && first[3] == "nps"
+            && first[2].parse::<u64>().is_ok()
+    );
     assert_eq!(first[0], second[0]);
 }
 
@@ -158,7 +209,10 @@ fn a_number_out_of_range_takes_the_nearest_allowed_and_says_so() {
          go infinite\nsetoption name UCI_LimitStrength value true\ngo infinite\n\
          setoption name UCI_AnalyseMode value true\ngo infinite\ngo depth 2",
     );
-    let notes: Vec<&str> = out.lines().filter_map(|line| line.strip_prefix("info string ")).collect();
+    let notes: Vec<&str> = out
+        .lines()
+        .filter_map(|line| line.strip_prefix("info string "))
+        .collect();
     let starts = [
         "UCI_Elo is set to 2800",
         "Skill Level is set to 0",
@@ -166,7 +220,11 @@ fn a_number_out_of_range_takes_the_nearest_allowed_and_says_so() {
         "strength is limited to a rating of 2800;",
     ];
     assert!(
-        notes.len() == 4 && notes.iter().zip(starts).all(|(note, start)| note.starts_with(start)),
+        notes.len() == 4
+            && notes
+                .iter()
+                .zip(starts)
+                .all(|(note, start)| note.starts_with(start)),
         "{out}"
     );
     assert!(out.contains(" multipv 3 ") && !out.contains(" multipv 4 "));
@@ -176,13 +234,19 @@ fn a_number_out_of_range_takes_the_nearest_allowed_and_says_so() {
 fn searchmoves_never_gives_a_false_score() {
     assert_eq!(talk("go depth 2 searchmoves 0000"), "bestmove (none)\n");
     let out = talk("position fen k7/8/1K6/8/8/8/8/7R w\ngo depth 2 searchmoves e2e4");
-    assert!(out.starts_with("info string error: ") && out.ends_with("bestmove h1h8\n"), "{out}");
+    assert!(
+        out.starts_with("info string error: ") && out.ends_with("bestmove h1h8\n"),
+        "{out}"
+    );
 }
 
 #[test]
 fn only_stop_ends_go_perft() {
     assert!(talk("go perft 5\nisready\nquit").ends_with("Nodes searched: 4865609\n\nreadyok\n"));
-    assert_eq!(talk("go perft 30\nstop"), "info string error: perft was stopped, so there is no count\n");
+    assert_eq!(
+        talk("go perft 30\nstop"),
+        "info string error: perft was stopped, so there is no count\n"
+    );
 }
 
 #[test]
@@ -202,13 +266,20 @@ fn help_is_given_only_when_asked_for_and_flip_mirrors_the_board() {
     assert_eq!(talk(""), "");
     assert!(talk("help").contains("\n  go perft DEPTH "));
     let out = talk("position fen r3k3/8/8/3pP3/8/8/8/4K2R w Kq d6 0 9\nflip\nd");
-    assert!(out.contains("\nFen: 4k2r/8/8/8/3Pp3/8/8/R3K3 b Qk d3 0 9\n"), "{out}");
+    assert!(
+        out.contains("\nFen: 4k2r/8/8/8/3Pp3/8/8/R3K3 b Qk d3 0 9\n"),
+        "{out}"
+    );
 }
 
 #[test]
 fn a_file_in_place_of_a_command_points_to_analyse() {
     let run = run(&["game.pgn"], "");
-    assert!(run.code == Some(2) && run.errors.contains("vezir analyse \"game.pgn\""), "{}", run.errors);
+    assert!(
+        run.code == Some(2) && run.errors.contains("vezir analyse \"game.pgn\""),
+        "{}",
+        run.errors
+    );
     assert!(super::run(&["help"], "").out.contains("Usage"));
 }
 
@@ -218,42 +289,81 @@ fn the_log_gains_both_sides_of_the_dialogue_and_spares_a_binary_file() {
     let log_to = |contents: &[u8]| {
         let path = folder.path().join("my log.txt");
         std::fs::write(&path, contents).unwrap();
-        let out = talk(format!("setoption name Debug Log File value {}\nisready", path.display()));
+        let out = talk(format!(
+            "setoption name Debug Log File value {}\nisready",
+            path.display()
+        ));
         (out, std::fs::read(path).unwrap())
     };
-    assert_eq!(log_to(b"old\n"), ("readyok\n".into(), b"old\n>> isready\n<< readyok\n".into()));
+    assert_eq!(
+        log_to(b"old\n"),
+        ("readyok\n".into(), b"old\n>> isready\n<< readyok\n".into())
+    );
     let (out, contents) = log_to(b"book\0");
-    assert!(out.starts_with("info string error: Debug Log File: ") && contents == b"book\0", "{out}");
+    assert!(
+        out.starts_with("info string error: Debug Log File: ") && contents == b"book\0",
+        "{out}"
+    );
 }
 
 #[test]
 fn a_book_is_announced_at_the_next_search_and_so_is_its_move() {
     let file = tempfile::NamedTempFile::new().unwrap();
     // h2h4 in the starting position.
-    std::fs::write(&file, 0x463b_9618_1691_fc9c_03df_0001_0000_0000_u128.to_be_bytes()).unwrap();
+    std::fs::write(
+        &file,
+        0x463b_9618_1691_fc9c_03df_0001_0000_0000_u128.to_be_bytes(),
+    )
+    .unwrap();
     let path = file.path().display();
     let out = talk(format!(
         "setoption name BookFile value {path}\nisready\ngo depth 1\nsetoption name OwnBook value true\ngo depth 1"
     ));
     assert!(
-        out.starts_with(&format!("readyok\ninfo string book {path} has 1 entry, but OwnBook is off\n")),
+        out.starts_with(&format!(
+            "readyok\ninfo string book {path} has 1 entry, but OwnBook is off\n"
+        )),
         "{out}"
     );
     let (_, second) = out.split_once("bestmove").unwrap();
-    assert!(second.contains("info string book move\n") && second.contains("bestmove h2h4"), "{out}");
+    assert!(
+        second.contains("info string book move\n") && second.contains("bestmove h2h4"),
+        "{out}"
+    );
     assert_eq!(out.matches("info string").count(), 2);
 }
 
 #[test]
 fn a_saved_hash_table_shortens_the_search_of_another_process() {
     let folder = tempfile::tempdir().unwrap();
-    let set = format!("setoption name HashFile value {}", folder.path().join("deep.hash").display());
-    let nodes =
-        |out: &str| out.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap();
-    let first = talk(format!("setoption name Hash value 1\n{set}\ngo depth 12\nsetoption name Save Hash"));
-    let second = talk(format!("{set}\nsetoption name Load Hash\nucinewgame\ngo depth 8"));
-    assert!(second.starts_with("info string loaded a hash table of 1 MB from "), "{first}{second}");
-    assert!(nodes(&second) < nodes(&talk("setoption name Hash value 1\ngo depth 8")), "{second}");
+    let set = format!(
+        "setoption name HashFile value {}",
+        folder.path().join("deep.hash").display()
+    );
+    let nodes = |out: &str| {
+        out.rsplit(" nodes ")
+            .next()
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
+    let first = talk(format!(
+        "setoption name Hash value 1\n{set}\ngo depth 12\nsetoption name Save Hash"
+    ));
+    let second = talk(format!(
+        "{set}\nsetoption name Load Hash\nucinewgame\ngo depth 8"
+    ));
+    assert!(
+        second.starts_with("info string loaded a hash table of 1 MB from "),
+        "{first}{second}"
+    );
+    assert!(
+        nodes(&second) < nodes(&talk("setoption name Hash value 1\ngo depth 8")),
+        "{second}"
+    );
 }
 
 #[test]
@@ -264,7 +374,14 @@ fn a_weak_opponent_makes_a_draw_look_bad_except_in_analysis() {
             "setoption name UCI_Opponent value none 1000 human A B\n{options}\n\
              position fen 4k2r/8/8/8/8/8/8/R3K3 w - - 99 90\ngo depth 3"
         ));
-        out.rsplit(" score cp ").next().unwrap().split(' ').next().unwrap().parse::<i32>().unwrap()
+        out.rsplit(" score cp ")
+            .next()
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .parse::<i32>()
+            .unwrap()
     };
     assert!(score("") < 0);
     assert_eq!(score("setoption name UCI_AnalyseMode value true"), 0);

@@ -8,9 +8,15 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 /// Refuses an `output` that is one of the `inputs`, under any name or link.
-pub fn ensure_apart(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+pub fn ensure_apart(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
     // Comparing two files opens them, which would wait for ever on a pipe.
-    for input in inputs.into_iter().filter(|input| output.is_file() && input.as_ref().is_file()) {
+    for input in inputs
+        .into_iter()
+        .filter(|input| output.is_file() && input.as_ref().is_file())
+    {
         ensure!(
             !same_file::is_same_file(output, &input).unwrap_or(false),
             "cannot write {}: it is the input {}",
@@ -31,7 +37,11 @@ impl Replacement {
     pub fn begin(path: &Path) -> Result<Self> {
         // A rename would replace a link instead of its target, and a device such as /dev/null for good.
         let target = path.canonicalize().unwrap_or(path.into());
-        ensure!(target.is_file() || !target.exists(), "{}: it is not a plain file", cannot_write(path));
+        ensure!(
+            target.is_file() || !target.exists(),
+            "{}: it is not a plain file",
+            cannot_write(path)
+        );
         Ok(Self {
             file: AtomicWriteFile::open(target).with_context(|| cannot_write(path))?,
             path: path.into(),
@@ -39,7 +49,9 @@ impl Replacement {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).with_context(|| cannot_write(&self.path))
+        self.file
+            .write_all(bytes)
+            .with_context(|| cannot_write(&self.path))
     }
 
     pub fn commit(self) -> Result<()> {

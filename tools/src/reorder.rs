@@ -28,10 +28,13 @@ const EXAMPLES: usize = 8192;
 
 pub fn run(args: &ReorderArgs) -> Result<()> {
     files::ensure_apart(&args.out, [&args.data])?;
-    let mut network = Network::open(&args.network).with_context(|| files::cannot_read(&args.network))?;
+    let mut network =
+        Network::open(&args.network).with_context(|| files::cannot_read(&args.network))?;
     let examples = Dataset::open(std::slice::from_ref(&args.data), 0)?.read(0, EXAMPLES)?;
-    let mut examples: Vec<Placement> =
-        examples.iter().map(|packed| packed.unpack()).collect::<Result<_, _>>()?;
+    let mut examples: Vec<Placement> = examples
+        .iter()
+        .map(|packed| packed.unpack())
+        .collect::<Result<_, _>>()?;
     // The search spends little time on positions of eight men or fewer.
     examples.retain(|board| board.occupied().len() > 8);
     reorder(&mut network, &examples);
@@ -41,7 +44,10 @@ pub fn run(args: &ReorderArgs) -> Result<()> {
 /// Finds in which examples each product is not zero, and groups those that agree.
 fn reorder(network: &mut Network, examples: &[Placement]) {
     let mut live: Vec<Vec<bool>> = vec![Vec::new(); network.shape().width / 2];
-    for (board, color) in examples.iter().flat_map(|board| Color::ALL.map(|color| (board, color))) {
+    for (board, color) in examples
+        .iter()
+        .flat_map(|board| Color::ALL.map(|color| (board, color)))
+    {
         live.iter_mut()
             .zip(products(network, board, color))
             .for_each(|(live, product)| live.push(product > 0));
@@ -66,7 +72,10 @@ fn group(live: &[Vec<bool>]) -> Vec<usize> {
         match order.len() % 4 {
             0 => covered.fill(true),
             1 => covered.copy_from_slice(&live[product]),
-            _ => covered.iter_mut().zip(&live[product]).for_each(|(covered, live)| *covered |= live),
+            _ => covered
+                .iter_mut()
+                .zip(&live[product])
+                .for_each(|(covered, live)| *covered |= live),
         }
     }
     order
@@ -74,7 +83,10 @@ fn group(live: &[Vec<bool>]) -> Vec<usize> {
 
 /// Being live where the group already is costs nothing; anywhere else it spoils a skip.
 fn fit(live: &[bool], covered: &[bool]) -> i32 {
-    live.iter().zip(covered).map(|(&live, &covered)| i32::from(live) * if covered { 3 } else { -1 }).sum()
+    live.iter()
+        .zip(covered)
+        .map(|(&live, &covered)| i32::from(live) * if covered { 3 } else { -1 })
+        .sum()
 }
 
 /// Both halves of an accumulator move alike, and so do both sides' products in the first dense layer.
@@ -83,16 +95,20 @@ fn permute(network: &mut Network, order: &[usize]) {
         let picked: Vec<T> = sources.iter().map(|&source| values[source]).collect();
         values.copy_from_slice(&picked);
     }
-    let (shape, half) = (network.shape(), order.len());
-    let sources: Vec<usize> = (0..shape.width).map(|i| order[i % half] + i / half * half).collect();
+    let shape = network.shape();
+    let half = order.len();
+    let sources: Vec<usize> = (0..shape.width)
+        .map(|i| order[i % half] + i / half * half)
+        .collect();
     (0..shape.features()).for_each(|feature| pick(network.row_mut(feature), &sources));
     pick(network.bias_mut(), &sources);
     for bucket in 0..OUTPUT_BUCKETS {
         let weights = network.first_weights_mut(bucket);
         let before = weights.to_vec();
         for (to, &from) in sources.iter().enumerate() {
-            (0..FIRST_OUTPUTS)
-                .for_each(|output| weights[to / 4][output][to % 4] = before[from / 4][output][from % 4]);
+            (0..FIRST_OUTPUTS).for_each(|output| {
+                weights[to / 4][output][to % 4] = before[from / 4][output][from % 4]
+            });
         }
     }
 }
@@ -110,17 +126,29 @@ mod tests {
         let examples: Vec<Placement> = positions.iter().map(Placement::of).collect();
         let observe = |network: &Network| {
             let mut evaluator = Evaluator::new(network);
-            let scores: Vec<_> =
-                positions.iter().map(|position| evaluator.restart(network, position)).collect();
-            let products: Vec<u8> =
-                examples.iter().flat_map(|board| products(network, board, Color::White)).collect();
-            (scores, products.chunks(4).filter(|group| *group == [0; 4]).count())
+            let scores: Vec<_> = positions
+                .iter()
+                .map(|position| evaluator.restart(network, position))
+                .collect();
+            let products: Vec<u8> = examples
+                .iter()
+                .flat_map(|board| products(network, board, Color::White))
+                .collect();
+            (
+                scores,
+                products.chunks(4).filter(|group| *group == [0; 4]).count(),
+            )
         };
         let mut network = random_model(FULL_SHAPE).export().unwrap();
         let before = observe(&network);
         reorder(&mut network, &examples);
         let after = observe(&network);
         assert_eq!(before.0, after.0);
-        assert!(after.1 > before.1, "{} empty groups became {}", before.1, after.1);
+        assert!(
+            after.1 > before.1,
+            "{} empty groups became {}",
+            before.1,
+            after.1
+        );
     }
 }

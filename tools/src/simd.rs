@@ -50,7 +50,12 @@ pub trait Vectors: Kernels + Send + Sync {
     }
 
     #[inline(always)]
-    fn add_dot_products(self, mut sums: [i32; LANES], a: ShortPair, b: [ShortPair; LANES]) -> [i32; LANES] {
+    fn add_dot_products(
+        self,
+        mut sums: [i32; LANES],
+        a: ShortPair,
+        b: [ShortPair; LANES],
+    ) -> [i32; LANES] {
         for i in 0..LANES {
             sums[i] += i32::from(a as i16) * i32::from(b[i] as i16) + (a >> 16) * (b[i] >> 16);
         }
@@ -84,18 +89,30 @@ mod x86 {
             // SAFETY: `self` proves that the CPU has AVX2 and FMA.
             unsafe {
                 let a = _mm256_set1_ps(a);
-                cast([_mm256_fmadd_ps(a, b[0], sums[0]), _mm256_fmadd_ps(a, b[1], sums[1])])
+                cast([
+                    _mm256_fmadd_ps(a, b[0], sums[0]),
+                    _mm256_fmadd_ps(a, b[1], sums[1]),
+                ])
             }
         }
 
         #[inline(always)]
-        fn add_dot_products(self, sums: [i32; LANES], a: ShortPair, b: [ShortPair; LANES]) -> [i32; LANES] {
+        fn add_dot_products(
+            self,
+            sums: [i32; LANES],
+            a: ShortPair,
+            b: [ShortPair; LANES],
+        ) -> [i32; LANES] {
             let (sums, b): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(b));
             // SAFETY: `self` proves that the CPU has AVX2.
             unsafe {
                 let a = _mm256_set1_epi32(a);
-                let (low, high) = (_mm256_madd_epi16(a, b[0]), _mm256_madd_epi16(a, b[1]));
-                cast([_mm256_add_epi32(sums[0], low), _mm256_add_epi32(sums[1], high)])
+                let low = _mm256_madd_epi16(a, b[0]);
+                let high = _mm256_madd_epi16(a, b[1]);
+                cast([
+                    _mm256_add_epi32(sums[0], low),
+                    _mm256_add_epi32(sums[1], high),
+                ])
             }
         }
     }
@@ -108,28 +125,50 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn add_dot_products(self, sums: [i32; LANES], a: ShortPair, b: [ShortPair; LANES]) -> [i32; LANES] {
+        fn add_dot_products(
+            self,
+            sums: [i32; LANES],
+            a: ShortPair,
+            b: [ShortPair; LANES],
+        ) -> [i32; LANES] {
             // SAFETY: `self` proves that the CPU has AVX-512.
-            cast(unsafe { _mm512_add_epi32(cast(sums), _mm512_madd_epi16(_mm512_set1_epi32(a), cast(b))) })
+            cast(unsafe {
+                _mm512_add_epi32(cast(sums), _mm512_madd_epi16(_mm512_set1_epi32(a), cast(b)))
+            })
         }
     }
 }
 
 /// What a matrix holds: floats, or [`ShortPair`]s, whose products are whole 32-bit numbers.
 pub trait MatrixEntry: Copy {
-    fn add_products(cpu: impl Vectors, sums: [Self; LANES], a: Self, b: [Self; LANES]) -> [Self; LANES];
+    fn add_products(
+        cpu: impl Vectors,
+        sums: [Self; LANES],
+        a: Self,
+        b: [Self; LANES],
+    ) -> [Self; LANES];
 }
 
 impl MatrixEntry for f32 {
     #[inline(always)]
-    fn add_products(cpu: impl Vectors, sums: [Self; LANES], a: Self, b: [Self; LANES]) -> [Self; LANES] {
+    fn add_products(
+        cpu: impl Vectors,
+        sums: [Self; LANES],
+        a: Self,
+        b: [Self; LANES],
+    ) -> [Self; LANES] {
         cpu.add_products(sums, a, b)
     }
 }
 
 impl MatrixEntry for ShortPair {
     #[inline(always)]
-    fn add_products(cpu: impl Vectors, sums: [Self; LANES], a: Self, b: [Self; LANES]) -> [Self; LANES] {
+    fn add_products(
+        cpu: impl Vectors,
+        sums: [Self; LANES],
+        a: Self,
+        b: [Self; LANES],
+    ) -> [Self; LANES] {
         cpu.add_dot_products(sums, a, b)
     }
 }
@@ -151,8 +190,12 @@ pub fn add_matrix_product<T: MatrixEntry, const R: usize, const K: usize, const 
             }
             for (inner, b_row) in b.iter().enumerate() {
                 for (row, sum) in sums.iter_mut().enumerate() {
-                    *sum =
-                        T::add_products(cpu, *sum, a(band * BAND + row, inner), b_row.as_chunks().0[column]);
+                    *sum = T::add_products(
+                        cpu,
+                        *sum,
+                        a(band * BAND + row, inner),
+                        b_row.as_chunks().0[column],
+                    );
                 }
             }
             for row in 0..BAND {

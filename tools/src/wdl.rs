@@ -24,14 +24,19 @@ struct ScoredMove {
 }
 
 pub fn run(args: &FitArgs) -> Result<()> {
-    let (mut samples, mut count) = (Vec::new(), 0);
+    let mut samples = Vec::new();
+    let mut count = 0;
     for path in &args.pgn {
         games::for_each(path, |pgn| {
             samples.extend(samples_of(&pgn));
             count += 1;
         })?;
     }
-    ensure!(samples.len() >= 1000, "the games have only {} scored moves", samples.len());
+    ensure!(
+        samples.len() >= 1000,
+        "the games have only {} scored moves",
+        samples.len()
+    );
     let Model { midpoint, width } = fit(&samples);
     vezir::text::say(format!(
         "{count} games, {} moves\nmidpoint: {midpoint:.0?}, width: {width:.0?}",
@@ -44,8 +49,14 @@ pub fn run(args: &FitArgs) -> Result<()> {
 fn samples_of(pgn: &PgnGame) -> Vec<ScoredMove> {
     let game = &pgn.games()[0];
     let sample = |(position, ply): (&Position, &Ply)| {
-        let pawns: f64 =
-            ply.comments.first()?.split_once('/')?.0.parse().ok().filter(|pawns: &f64| pawns.abs() < 4.0)?;
+        let pawns: f64 = ply
+            .comments
+            .first()?
+            .split_once('/')?
+            .0
+            .parse()
+            .ok()
+            .filter(|pawns: &f64| pawns.abs() < 4.0)?;
         let result = [position.side(), !position.side()]
             .map(|side| pgn.tag("Result") == Some(result_text(Some(side))));
         Some(ScoredMove {
@@ -54,13 +65,21 @@ fn samples_of(pgn: &PgnGame) -> Vec<ScoredMove> {
             result,
         })
     };
-    game.positions().iter().zip(&pgn.main.plies).filter_map(sample).collect()
+    game.positions()
+        .iter()
+        .zip(&pgn.main.plies)
+        .filter_map(sample)
+        .collect()
 }
 
 /// The likeliest model, by trying steps along each parameter and halving them when none helps.
 fn fit(samples: &[ScoredMove]) -> Model {
-    let model = |[a, b, c, d]: [f64; 4]| Model { midpoint: [a, b], width: [c, d] };
-    let (mut best, mut step) = ([150.0, 150.0, 60.0, 60.0], 32.0);
+    let model = |[a, b, c, d]: [f64; 4]| Model {
+        midpoint: [a, b],
+        width: [c, d],
+    };
+    let mut best = [150.0, 150.0, 60.0, 60.0];
+    let mut step = 32.0;
     let mut least = surprise(&model(best), samples);
     while step > 0.4 {
         let before = least;
@@ -69,7 +88,8 @@ fn fit(samples: &[ScoredMove]) -> Model {
             tried[index] = f64::max(tried[index] + sign * step, 1.0);
             let found = surprise(&model(tried), samples);
             if found < least {
-                (best, least) = (tried, found);
+                best = tried;
+                least = found;
             }
         }
         step /= if least == before { 2.0 } else { 1.0 };
@@ -101,17 +121,29 @@ mod tests {
 
     #[test]
     fn recovers_the_model_that_made_the_results() {
-        let (truth, position) = (Model { midpoint: [0.0, 210.0], width: [1.0, 40.0] }, Position::start());
+        let truth = Model {
+            midpoint: [0.0, 210.0],
+            width: [1.0, 40.0],
+        };
+        let position = Position::start();
         let mut rng = StdRng::seed_from_u64(1);
         let sample = |_| {
-            let (evaluation, roll) = (rng.random_range(-400.0..400.0), rng.random::<f64>());
+            let evaluation = rng.random_range(-400.0..400.0);
+            let roll = rng.random::<f64>();
             let result = [
                 roll < truth.win_chance(evaluation, &position),
                 1.0 - roll < truth.win_chance(-evaluation, &position),
             ];
-            ScoredMove { position, evaluation, result }
+            ScoredMove {
+                position,
+                evaluation,
+                result,
+            }
         };
         let found = fit(&(0..5000).map(sample).collect::<Vec<_>>());
-        assert!((found.midpoint[1] - 210.0).abs() < 8.0 && (found.width[1] - 40.0).abs() < 5.0, "{found:?}");
+        assert!(
+            (found.midpoint[1] - 210.0).abs() < 8.0 && (found.width[1] - 40.0).abs() < 5.0,
+            "{found:?}"
+        );
     }
 }

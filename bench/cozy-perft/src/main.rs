@@ -23,8 +23,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, depth, fen] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: cozy-perft DEPTH FEN".into());
     };
-    let (board, depth): (Board, std::num::NonZeroU8) =
-        (fen.parse().map_err(|error| format!("{error}"))?, depth.parse()?);
+    let (board, depth): (Board, std::num::NonZeroU8) = (
+        fen.parse().map_err(|error| format!("{error}"))?,
+        depth.parse()?,
+    );
     println!("{}", count(&board, depth.get()));
     Ok(())
 }

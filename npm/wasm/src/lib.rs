@@ -63,16 +63,21 @@ fn print(text: &str) {
 #[unsafe(no_mangle)]
 extern "C" fn start() -> bool {
     // A panic ends in a trap, which would not say what went wrong.
-    std::panic::set_hook(Box::new(|panic| print(&format!("info string error: {panic}").replace('\n', " "))));
+    std::panic::set_hook(Box::new(|panic| {
+        print(&format!("info string error: {panic}").replace('\n', " "))
+    }));
     vezir::set_host(&JavaScript);
 
     // Asyncify wants two addresses at the front: where its free room starts, and where it ends.
     let stack = vec![0; SAVED_STACK_WORDS].leak();
     let room = stack[2..].as_mut_ptr_range();
-    (stack[0], stack[1]) = (room.start.expose_provenance(), room.end.expose_provenance());
+    stack[0] = room.start.expose_provenance();
+    stack[1] = room.end.expose_provenance();
     SAVED_STACK.set(stack.as_mut_ptr());
 
-    let Ok((dispatcher, session)) = uci::connect(print) else { return false };
+    let Ok((dispatcher, session)) = uci::connect(print) else {
+        return false;
+    };
     DISPATCHER.set(Some(dispatcher));
     SESSION.set(Some(session));
     true
@@ -99,7 +104,10 @@ extern "C" fn read_input() {
     let input = INPUT.take();
     DISPATCHER.with_borrow_mut(|slot| {
         slot.take_if(|dispatcher| {
-            input.split(|&byte| byte == b'\n').try_for_each(|line| dispatcher.dispatch(line)).is_break()
+            input
+                .split(|&byte| byte == b'\n')
+                .try_for_each(|line| dispatcher.dispatch(line))
+                .is_break()
         });
     });
 }

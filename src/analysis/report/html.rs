@@ -54,9 +54,16 @@ impl GameReport {
     pub fn to_html(&self, number: usize) -> String {
         let anchor = |ply: usize| format!("game-{number}-ply-{ply}");
         let [white, black] = Color::ALL.map(|side| self.name(side));
-        let title = format!("{white} – {black}, {}", self.record.tag("Result").unwrap_or("*"));
-        let occasion = ["Event", "Site", "Date"].iter().filter_map(|name| self.known_tag(name));
-        let key_positions = self.moves().filter_map(|played| key_position(&played, &anchor(played.ply)));
+        let title = format!(
+            "{white} – {black}, {}",
+            self.record.tag("Result").unwrap_or("*")
+        );
+        let occasion = ["Event", "Site", "Date"]
+            .iter()
+            .filter_map(|name| self.known_tag(name));
+        let key_positions = self
+            .moves()
+            .filter_map(|played| key_position(&played, &anchor(played.ply)));
         format!(
             "<section>\n<h1>{}</h1>\n{}\n{}\n{}\n<div class=\"positions\">{}</div>\n<p class=\"moves\">{}</p>\n</section>",
             escape(&title),
@@ -89,18 +96,30 @@ impl GameReport {
 
     /// The main line, with its scores and the user's comments. Marked moves link to their diagrams.
     fn movetext(&self, anchor: impl Fn(usize) -> String) -> String {
-        let (mut text, mut moves) = (comments(&self.record.main.comments), self.moves().peekable());
+        let mut text = comments(&self.record.main.comments);
+        let mut moves = self.moves().peekable();
         for (index, Ply { comments: said, .. }) in self.record.main.plies.iter().enumerate() {
-            text += &moves.next_if(|played| played.ply == index).map_or("<span>--</span>".into(), |played| {
-                let shown = match played.verdict.mark() {
-                    Some(mark) => {
-                        format!(r##"<a class="{mark}" href="#{}">{}</a>"##, anchor(index), played.numbered())
-                    }
-                    None => played.numbered(),
-                };
-                let score = Some(played.verdict.after.score).filter(|&score| score != UciScore::Mate(0));
-                format!("<span>{shown} <small>{}</small></span>\n", score.map_or(String::new(), score_text))
-            });
+            text += &moves.next_if(|played| played.ply == index).map_or(
+                "<span>--</span>".into(),
+                |played| {
+                    let shown = match played.verdict.mark() {
+                        Some(mark) => {
+                            format!(
+                                r##"<a class="{mark}" href="#{}">{}</a>"##,
+                                anchor(index),
+                                played.numbered()
+                            )
+                        }
+                        None => played.numbered(),
+                    };
+                    let score = Some(played.verdict.after.score)
+                        .filter(|&score| score != UciScore::Mate(0));
+                    format!(
+                        "<span>{shown} <small>{}</small></span>\n",
+                        score.map_or(String::new(), score_text)
+                    )
+                },
+            );
             text += &comments(said);
         }
         text
@@ -111,19 +130,33 @@ impl GameReport {
 fn key_position(played: &JudgedMove, anchor: &str) -> Option<String> {
     let (mark, advice) = played.verdict.mark().zip(played.advice())?;
     let better = played.better_lines();
-    let diagram =
-        svg::diagram(&played.before, &[(played.mv, &mark.to_string()), (better[0].moves[0], "better")]);
-    let mut caption = format!(r#"<p><b class="{mark}">{}</b> {advice}</p>"#, played.numbered());
+    let diagram = svg::diagram(
+        &played.before,
+        &[
+            (played.mv, &mark.to_string()),
+            (better[0].moves[0], "better"),
+        ],
+    );
+    let mut caption = format!(
+        r#"<p><b class="{mark}">{}</b> {advice}</p>"#,
+        played.numbered()
+    );
     let labels = std::iter::once("Better").chain(std::iter::repeat("Or"));
-    for (label, line) in labels.zip(better).chain(played.refutation().map(|line| ("Punished by", line))) {
+    for (label, line) in labels
+        .zip(better)
+        .chain(played.refutation().map(|line| ("Punished by", line)))
+    {
         caption += &format!("<p>{label}: {}</p>", line_text(&played.before, &line));
     }
-    Some(format!("\n<figure id=\"{anchor}\">{diagram}<figcaption>{caption}</figcaption></figure>"))
+    Some(format!(
+        "\n<figure id=\"{anchor}\">{diagram}<figcaption>{caption}</figcaption></figure>"
+    ))
 }
 
 /// A line with its numbers and its score. SAN needs no escaping.
 fn line_text(start: &Position, line: &CandidateLine) -> String {
-    let (mut text, mut position) = (String::new(), *start);
+    let mut text = String::new();
+    let mut position = *start;
     for &mv in &line.moves {
         if text.is_empty() || position.side() == Color::White {
             text += &format!("{}&nbsp;", position.move_number());
@@ -139,8 +172,14 @@ fn comments(comments: &[String]) -> String {
     let prose = |comment: &String| {
         let mut parts = comment.split("[%");
         let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |text, part| text + part.split_once(']').map_or(part, |(_, after)| after))
+        parts.fold(first, |text, part| {
+            text + part.split_once(']').map_or(part, |(_, after)| after)
+        })
     };
-    let said = comments.iter().map(prose).filter(|text| !text.trim().is_empty());
-    said.map(|text| format!("<i>{}</i>\n", escape(text.trim()))).collect()
+    let said = comments
+        .iter()
+        .map(prose)
+        .filter(|text| !text.trim().is_empty());
+    said.map(|text| format!("<i>{}</i>\n", escape(text.trim())))
+        .collect()
 }

@@ -9,10 +9,15 @@ use crate::chess::Color;
 impl GameReport {
     /// The tags are the game's own, without the figures that the PGN gains.
     pub fn to_json(&self) -> Value {
-        let tags: Map<_, _> =
-            self.record.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        let tags: Map<_, _> = self
+            .record
+            .tags
+            .iter()
+            .map(|(name, value)| (name.clone(), json!(value)))
+            .collect();
         let [white, black] = Color::ALL.map(|side| self.review.summary(side));
-        let [white_accuracy, black_accuracy] = [white, black].map(|summary| Some(summary?.accuracy));
+        let [white_accuracy, black_accuracy] =
+            [white, black].map(|summary| Some(summary?.accuracy));
         json!({
             "tags": tags,
             "accuracy": { "white": white_accuracy, "black": black_accuracy },
@@ -23,9 +28,15 @@ impl GameReport {
 }
 
 /// `best` and `lines` start from the position before the move, and `refutation` from the one after it.
-fn describe(JudgedMove { before, mv, verdict, .. }: JudgedMove) -> Value {
-    let line =
-        |line: &CandidateLine| json!({ "score": line.score, "moves": before.line_to_san(&line.moves) });
+fn describe(
+    JudgedMove {
+        before,
+        mv,
+        verdict,
+        ..
+    }: JudgedMove,
+) -> Value {
+    let line = |line: &CandidateLine| json!({ "score": line.score, "moves": before.line_to_san(&line.moves) });
     let consequence = verdict.consequence().map(|consequence| match consequence {
         Consequence::AllowsMate(moves) => json!({ "allows_mate": moves }),
         Consequence::MissesMate(moves) => json!({ "misses_mate": moves }),

@@ -9,7 +9,8 @@ use crate::formats::pgn::{PgnGame, Ply, Variation};
 /// glyph of the user's: that tells a reader whose verdict it is, and a later run whose glyph.
 pub(super) const SIGNATURE: &str = "Vezir: ";
 /// Each follows `White` or `Black` in the name of a tag.
-pub(super) const SUMMARY_TAGS: [&str; 5] = ["Accuracy", "Inaccuracies", "Mistakes", "Blunders", "ACPL"];
+pub(super) const SUMMARY_TAGS: [&str; 5] =
+    ["Accuracy", "Inaccuracies", "Mistakes", "Blunders", "ACPL"];
 
 impl GameReport {
     /// The user's game with our additions. Nothing of the user's is changed but an earlier `[%eval]`.
@@ -43,9 +44,12 @@ fn annotate(ply: &mut Ply, played: &JudgedMove) {
     let verdict = played.verdict;
     // `[%eval]` has no way to write a mate that is on the board.
     if verdict.after.score != UciScore::Mate(0) {
-        ply.comments.insert(0, format!("[%eval {}]", score_text(verdict.after.score)));
+        ply.comments
+            .insert(0, format!("[%eval {}]", score_text(verdict.after.score)));
     }
-    let Some((mark, advice)) = verdict.mark().zip(played.advice()) else { return };
+    let Some((mark, advice)) = verdict.mark().zip(played.advice()) else {
+        return;
+    };
     // Glyphs 1 to 6 are the judgements of a move, from `!` to `?!`, and a move can have only one.
     if ply.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
         ply.comments.push(format!("{SIGNATURE}{advice}"));
@@ -53,13 +57,20 @@ fn annotate(ply: &mut Ply, played: &JudgedMove) {
         ply.glyphs.insert(0, glyph(mark));
         ply.comments.push(advice);
     }
-    ply.alternatives.extend(played.better_lines().iter().chain(&played.refutation()).map(signed_variation));
+    ply.alternatives.extend(
+        played
+            .better_lines()
+            .iter()
+            .chain(&played.refutation())
+            .map(signed_variation),
+    );
 }
 
 /// The signature goes last, so that a line which the user has played on from no longer ends with it.
 fn signed_variation(line: &CandidateLine) -> Variation {
     let mut variation = Variation::of(&line.moves);
     let last = variation.plies.last_mut().expect("a line has a move");
-    last.comments.push(format!("{SIGNATURE}{}", score_text(line.score)));
+    last.comments
+        .push(format!("{SIGNATURE}{}", score_text(line.score)));
     variation
 }

@@ -100,21 +100,37 @@ fn encoding(label: &str) -> Result<&'static Encoding, UnknownEncoding> {
 
 impl Args {
     pub(super) fn limits(&self) -> Limits {
-        let nodes = self.nodes.or((self.time.is_none() && self.depth.is_none()).then_some(DEFAULT_NODES));
-        Limits { nodes, depth: self.depth, move_time: self.time, ..Limits::default() }
+        let nodes = self
+            .nodes
+            .or((self.time.is_none() && self.depth.is_none()).then_some(DEFAULT_NODES));
+        Limits {
+            nodes,
+            depth: self.depth,
+            move_time: self.time,
+            ..Limits::default()
+        }
     }
 
     /// The files to read: standard input if none is named, and none with `--fen`.
     pub(super) fn sources(&self) -> Vec<Source> {
         let default = (self.files.is_empty() && self.fen.is_none()).then(|| PathBuf::from("-"));
-        self.files.iter().cloned().chain(default).map(Source::new).collect()
+        self.files
+            .iter()
+            .cloned()
+            .chain(default)
+            .map(Source::new)
+            .collect()
     }
 
     /// The sides to judge in a game between these players; none if `--player` names neither.
     pub(super) fn sides(&self, name_of: impl Fn(Color) -> String) -> Vec<Color> {
         let is_chosen = |&side: &Color| {
-            self.side.is_none_or(|chosen| chosen as usize == side.index())
-                && self.player.as_ref().is_none_or(|player| is_called(&name_of(side), player))
+            self.side
+                .is_none_or(|chosen| chosen as usize == side.index())
+                && self
+                    .player
+                    .as_ref()
+                    .is_none_or(|player| is_called(&name_of(side), player))
         };
         Color::ALL.into_iter().filter(is_chosen).collect()
     }
@@ -125,8 +141,13 @@ fn is_called(name: &str, asked: &str) -> bool {
     let words = |text: &str| -> Vec<String> {
         // Turkish pairs I with ı and İ with i, and other languages I with i. So all four count as one.
         let folded = text.replace(['İ', 'ı'], "i").to_lowercase();
-        folded.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(String::from).collect()
+        folded
+            .split([' ', ',', '.'])
+            .filter(|word| !word.is_empty())
+            .map(String::from)
+            .collect()
     };
-    let (name, asked) = (words(name), words(asked));
+    let name = words(name);
+    let asked = words(asked);
     !asked.is_empty() && asked.iter().all(|word| name.contains(word))
 }

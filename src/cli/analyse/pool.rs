@@ -29,7 +29,9 @@ pub fn map_in_order<T: Send, R: Send, S: Send>(
         for mut state in states {
             let offered = offered.clone();
             let serve = move || {
-                offered.iter().try_for_each(|(task, result)| result.send(work(&mut state, task)).ok())
+                offered
+                    .iter()
+                    .try_for_each(|(task, result)| result.send(work(&mut state, task)).ok())
             };
             stack::spawn_scoped(scope, serve)?;
         }
@@ -39,9 +41,14 @@ pub fn map_in_order<T: Send, R: Send, S: Send>(
             queue.send(awaited).ok()?;
             offer.send((task, result)).ok()
         };
-        Builder::new().spawn_scoped(scope, move || tasks.map(hand_out).all(|sent| sent.is_some()))?;
+        Builder::new().spawn_scoped(scope, move || {
+            tasks.map(hand_out).all(|sent| sent.is_some())
+        })?;
         // A result is missing only if its worker panicked, and the scope passes that panic on.
-        queued.into_iter().map_while(|awaited| awaited.recv().ok()).for_each(finish);
+        queued
+            .into_iter()
+            .map_while(|awaited| awaited.recv().ok())
+            .for_each(finish);
         Ok(())
     })
 }
@@ -56,7 +63,8 @@ mod tests {
     #[test]
     fn results_keep_their_order_and_reading_stays_within_the_window() {
         let (release, released) = bounded(1);
-        let (read, mut results) = (AtomicUsize::new(0), Vec::new());
+        let read = AtomicUsize::new(0);
+        let mut results = Vec::new();
         let tasks = (0..500).inspect(|_| _ = read.fetch_add(1, SeqCst));
         // The first task ends only after many later ones.
         let work = |(): &mut (), task| {

@@ -15,8 +15,15 @@ use crate::text::say;
 
 /// What came of a task.
 pub enum Finding {
-    Game { source: Source, report: Box<GameReport>, problems: Vec<Problem> },
-    Position { source: Source, attempt: Box<Attempt> },
+    Game {
+        source: Source,
+        report: Box<GameReport>,
+        problems: Vec<Problem>,
+    },
+    Position {
+        source: Source,
+        attempt: Box<Attempt>,
+    },
     Message(Message),
 }
 
@@ -53,13 +60,26 @@ pub struct ResultPrinter<'a> {
 
 impl<'a> ResultPrinter<'a> {
     pub fn new(args: &'a Args, bar: ProgressBar) -> Self {
-        Self { args, bar, analysed: 0, broken: 0, solved: 0, asked: 0 }
+        Self {
+            args,
+            bar,
+            analysed: 0,
+            broken: 0,
+            solved: 0,
+            asked: 0,
+        }
     }
 
     pub fn print(&mut self, finding: Finding) {
         match finding {
-            Finding::Game { source, report, problems } => {
-                problems.iter().for_each(|problem| self.remark("warning: ", problem));
+            Finding::Game {
+                source,
+                report,
+                problems,
+            } => {
+                problems
+                    .iter()
+                    .for_each(|problem| self.remark("warning: ", problem));
                 let number = self.analysed + 1;
                 let text = self.choose(
                     || in_file(report.to_json(), &source),
@@ -73,7 +93,10 @@ impl<'a> ResultPrinter<'a> {
                 }
             }
             Finding::Position { source, attempt } => {
-                attempt.problems.iter().for_each(|problem| self.remark("warning: ", problem));
+                attempt
+                    .problems
+                    .iter()
+                    .for_each(|problem| self.remark("warning: ", problem));
                 self.solved += usize::from(attempt.solved == Some(true));
                 self.asked += usize::from(attempt.solved.is_some());
                 let text = self.choose(
@@ -94,7 +117,13 @@ impl<'a> ResultPrinter<'a> {
     /// Ends the output, and says whether the run as a whole succeeded.
     pub(super) fn finish(self) -> Result<(), AnalyseError> {
         self.bar.finish_and_clear();
-        let Self { solved, asked, analysed, broken, .. } = self;
+        let Self {
+            solved,
+            asked,
+            analysed,
+            broken,
+            ..
+        } = self;
         if asked > 0 {
             let total = format!("solved {solved} of {asked}");
             say(self.choose(
@@ -109,7 +138,10 @@ impl<'a> ResultPrinter<'a> {
         match (analysed, broken) {
             (0, _) => Err(AnalyseError::NothingAnalysed),
             (_, 0) => Ok(()),
-            _ => Err(AnalyseError::SomeBroken { broken, all: analysed + broken }),
+            _ => Err(AnalyseError::SomeBroken {
+                broken,
+                all: analysed + broken,
+            }),
         }
     }
 
@@ -138,7 +170,8 @@ impl<'a> ResultPrinter<'a> {
 
     /// Unlike `eprintln!`, this does not panic if nobody reads standard error any more.
     fn remark(&self, label: &str, text: impl Display) {
-        self.bar.suspend(|| writeln!(io::stderr(), "{label}{text}").ok());
+        self.bar
+            .suspend(|| writeln!(io::stderr(), "{label}{text}").ok());
     }
 }
 

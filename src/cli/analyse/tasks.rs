@@ -56,15 +56,28 @@ impl Source {
 
 impl Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.path().unwrap_or(Path::new("standard input")).display().fmt(f)
+        self.path()
+            .unwrap_or(Path::new("standard input"))
+            .display()
+            .fmt(f)
     }
 }
 
 /// Reads on a thread of its own, which waits whenever nobody is ready for its next task.
 pub fn start_reading(args: Args, bar: ProgressBar) -> io::Result<(Receiver<Task>, JoinHandle<()>)> {
     let (sender, tasks) = crossbeam_channel::bounded(0);
-    let mut feeder = Feeder { args, sender, bar, source: Source::default(), found: 0, left_out: 0 };
-    Ok((tasks, std::thread::Builder::new().spawn(move || feeder.read_all())?))
+    let mut feeder = Feeder {
+        args,
+        sender,
+        bar,
+        source: Source::default(),
+        found: 0,
+        left_out: 0,
+    };
+    Ok((
+        tasks,
+        std::thread::Builder::new().spawn(move || feeder.read_all())?,
+    ))
 }
 
 /// The reading thread's state.
@@ -85,7 +98,9 @@ impl Feeder {
             self.send(self.lone_position(fen).unwrap_or_else(Task::Message));
         }
         for source in self.args.sources() {
-            (self.source, self.found, self.left_out) = (source, 0, 0);
+            self.source = source;
+            self.found = 0;
+            self.left_out = 0;
             match self.source.open() {
                 Ok(file) => self.read(file),
                 Err(error) => self.complain(error),
@@ -131,28 +146,43 @@ impl Feeder {
     }
 
     fn read_games(&mut self, lines: impl Iterator<Item = io::Result<String>>) {
-        let mut reader = PgnReader::new(lines).with_language(self.args.language.unwrap_or_default());
+        let mut reader =
+            PgnReader::new(lines).with_language(self.args.language.unwrap_or_default());
         loop {
             let record = reader.next();
-            reader.warnings().iter().for_each(|warning| self.warn(warning));
+            reader
+                .warnings()
+                .iter()
+                .for_each(|warning| self.warn(warning));
             let Some(record) = record else { return };
             self.found += 1;
             match record {
                 Ok(record) => self.send_game(record),
                 // It may lie between two games, or be about the whole file.
-                Err(error @ PgnError { cause: PgnErrorKind::Input(_), .. }) => self.complain(error),
+                Err(
+                    error @ PgnError {
+                        cause: PgnErrorKind::Input(_),
+                        ..
+                    },
+                ) => self.complain(error),
                 Err(error) => self.complain(format!("game {}, {error}", self.found)),
             }
         }
     }
 
     fn send_game(&mut self, record: PgnGame) {
-        let sides = self.args.sides(|side| record.tag(&side.to_string()).unwrap_or_default().into());
+        let sides = self
+            .args
+            .sides(|side| record.tag(&side.to_string()).unwrap_or_default().into());
         if sides.is_empty() {
             self.left_out += 1;
         } else {
             self.bar.inc_length(record.main.plies.len() as u64 + 1);
-            self.send(Task::Game { source: self.source.clone(), record: Box::new(record), sides });
+            self.send(Task::Game {
+                source: self.source.clone(),
+                record: Box::new(record),
+                sides,
+            });
         }
     }
 
@@ -160,7 +190,11 @@ impl Feeder {
         let mut reader = EpdReader::new(lines, self.variant());
         while let Some(record) = reader.next() {
             if let Some(header) = reader.take_header() {
-                self.warn(format!("line {}: passed over text, up to line {}", header.start(), header.end()));
+                self.warn(format!(
+                    "line {}: passed over text, up to line {}",
+                    header.start(),
+                    header.end()
+                ));
             }
             self.found += 1;
             match record.and_then(|(line, epd)| self.position(line, &epd)) {
@@ -174,7 +208,10 @@ impl Feeder {
         let exercise = Exercise::new(line, epd, self.args.language.unwrap_or_default());
         let exercise = Box::new(exercise.map_err(|cause| EpdError { line, cause })?);
         self.bar.inc_length(1);
-        Ok(Task::Position { source: self.source.clone(), exercise })
+        Ok(Task::Position {
+            source: self.source.clone(),
+            exercise,
+        })
     }
 
     fn variant(&self) -> Variant {
@@ -182,11 +219,17 @@ impl Feeder {
     }
 
     fn warn(&self, text: impl Display) {
-        self.send(Task::Message(Message::Warning(format!("{}: {text}", self.source))));
+        self.send(Task::Message(Message::Warning(format!(
+            "{}: {text}",
+            self.source
+        ))));
     }
 
     fn complain(&self, text: impl Display) {
-        self.send(Task::Message(Message::Error(format!("{}: {text}", self.source))));
+        self.send(Task::Message(Message::Error(format!(
+            "{}: {text}",
+            self.source
+        ))));
     }
 
     /// If nobody listens, the program is ending with an error of its own.
@@ -199,7 +242,9 @@ impl Feeder {
 /// game may have a FEN for its title or in a comment. So it takes a board with no tag near it.
 fn sniff(lines: &mut impl Iterator<Item = io::Result<String>>) -> (Vec<io::Result<String>>, bool) {
     const LINES_AFTER_BOARD: usize = 100;
-    let (mut head, mut bytes, mut first_board) = (Vec::new(), 0, None);
+    let mut head = Vec::new();
+    let mut bytes = 0;
+    let mut first_board = None;
     for line in lines {
         let text = line.as_deref().unwrap_or_default().trim_start();
         first_board = first_board.or(Epd::starts_with_board(text).then_some(head.len()));
@@ -210,7 +255,9 @@ fn sniff(lines: &mut impl Iterator<Item = io::Result<String>>) -> (Vec<io::Resul
         if is_pgn {
             return (head, false);
         }
-        if bytes > MAX_GAME_BYTES || first_board.is_some_and(|first| head.len() > first + LINES_AFTER_BOARD) {
+        if bytes > MAX_GAME_BYTES
+            || first_board.is_some_and(|first| head.len() > first + LINES_AFTER_BOARD)
+        {
             break;
         }
     }

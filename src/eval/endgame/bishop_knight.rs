@@ -17,8 +17,9 @@ pub fn score(position: &Position) -> Option<i32> {
     if position.occupied().len() != 4 {
         return None;
     }
-    let has_both =
-        |color| position.pieces(color, Role::Bishop).any() && position.pieces(color, Role::Knight).any();
+    let has_both = |color| {
+        position.pieces(color, Role::Bishop).any() && position.pieces(color, Role::Knight).any()
+    };
     let winner = Color::ALL.into_iter().find(|&color| has_both(color))?;
     Some(progress(position, winner) * if position.side() == winner { 1 } else { -1 })
 }
@@ -29,7 +30,12 @@ fn progress(position: &Position, winner: Color) -> i32 {
     let nearness = |(x, y): (i32, i32)| 14 - (x - file).abs() - (y - rank).abs();
     let (x, y) = place(position.role(Role::Bishop).first());
     // The distance from the long diagonal that joins the two wrong corners.
-    let cornered = if (x + y) % 2 == 0 { 7 - file - rank } else { file - rank }.abs();
+    let cornered = if (x + y) % 2 == 0 {
+        7 - file - rank
+    } else {
+        file - rank
+    }
+    .abs();
     WON + CORNER * cornered
         + EDGE * ((2 * file - 7).abs().max((2 * rank - 7).abs()) / 2)
         + KING * nearness(place(position.king(winner)))
@@ -43,7 +49,8 @@ mod tests {
     #[test]
     fn the_bishops_corner_is_best_for_either_colour_and_other_endings_are_left_alone() {
         let score = |fen| super::score(&Position::from_fen(fen, Variant::Standard).unwrap());
-        let (right, wrong) = (score("7k/8/6K1/8/8/8/8/1NB5 w"), score("7k/8/6K1/8/8/8/8/1N1B4 w"));
+        let right = score("7k/8/6K1/8/8/8/8/1NB5 w");
+        let wrong = score("7k/8/6K1/8/8/8/8/1N1B4 w");
         assert!(right > wrong && wrong > Some(0));
         assert_eq!(score("7k/8/6K1/8/8/8/8/1NB5 b"), right.map(|score| -score));
         assert_eq!(score("1nb5/8/8/8/8/6k1/8/7K b"), right);

@@ -23,8 +23,13 @@ const NOMINAL_LEAD: i32 = 100;
 /// `value` is for the side to move. Only the side that it favours is looked at.
 #[inline(always)]
 pub fn scale_for_draws(position: &Position, value: i32) -> i32 {
-    let leader = if value > 0 { position.side() } else { !position.side() };
-    let inner_pawns = position.pieces(leader, Role::Pawn) & !(Bitboard::file(0) | Bitboard::file(7));
+    let leader = if value > 0 {
+        position.side()
+    } else {
+        !position.side()
+    };
+    let inner_pawns =
+        position.pieces(leader, Role::Pawn) & !(Bitboard::file(0) | Bitboard::file(7));
     // Nearly every position needs no more than this test.
     if inner_pawns.any() && position.occupied().len() > 3 {
         return value;
@@ -40,7 +45,11 @@ fn prospect(position: &Position, leader: Color) -> Prospect {
     if position.pieces(leader, Role::Pawn).is_empty() {
         pawnless_prospect(position, leader)
     } else if position.occupied().len() == 3 {
-        if king_pawn::is_win(position, leader) { Prospect::Open } else { Prospect::Dead }
+        if king_pawn::is_win(position, leader) {
+            Prospect::Open
+        } else {
+            Prospect::Dead
+        }
     } else if holds_the_corner(position, leader) {
         Prospect::Dead
     } else {
@@ -51,20 +60,29 @@ fn prospect(position: &Position, leader: Color) -> Prospect {
 /// With no pawn to promote, it takes more than a minor piece's lead to win.
 fn pawnless_prospect(position: &Position, leader: Color) -> Prospect {
     let pieces = |color| {
-        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen].map(|role| position.pieces(color, role).len())
+        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen]
+            .map(|role| position.pieces(color, role).len())
     };
-    let (ours, theirs) = (pieces(leader), pieces(!leader));
-    let worth =
-        |[knights, bishops, rooks, queens]: [usize; 4]| 3 * (knights + bishops) + 5 * rooks + 9 * queens;
+    let ours = pieces(leader);
+    let theirs = pieces(!leader);
+    let worth = |[knights, bishops, rooks, queens]: [usize; 4]| {
+        3 * (knights + bishops) + 5 * rooks + 9 * queens
+    };
     match (ours, theirs) {
         _ if worth(ours) <= 3 => Prospect::Dead,
         // Two knights can only win against a pawn, whose moves prevent stalemate.
-        ([2, 0, 0, 0], [0, 0, 0, 0]) if position.pieces(!leader, Role::Pawn).any() => Prospect::Open,
+        ([2, 0, 0, 0], [0, 0, 0, 0]) if position.pieces(!leader, Role::Pawn).any() => {
+            Prospect::Open
+        }
         ([2, 0, 0, 0], _) => Prospect::Dead,
         // Two bishops beat a knight, and a queen two minor pieces unless both are knights.
-        ([0, 2, 0, 0], [1, 0, 0, 0]) | ([0, 0, 0, 1], [0, 2, 0, 0] | [1, 1, 0, 0]) => Prospect::Open,
+        ([0, 2, 0, 0], [1, 0, 0, 0]) | ([0, 0, 0, 1], [0, 2, 0, 0] | [1, 1, 0, 0]) => {
+            Prospect::Open
+        }
         // With more pieces than this, an attack on the king decides too often.
-        _ if ours.iter().sum::<usize>() <= 2 && worth(ours) <= worth(theirs) + 3 => Prospect::Drawish,
+        _ if ours.iter().sum::<usize>() <= 2 && worth(ours) <= worth(theirs) + 3 => {
+            Prospect::Drawish
+        }
         _ => Prospect::Open,
     }
 }
@@ -74,7 +92,11 @@ fn pawnless_prospect(position: &Position, leader: Color) -> Prospect {
 fn holds_the_corner(position: &Position, leader: Color) -> bool {
     let pawns = position.pieces(leader, Role::Pawn);
     let corner = Square::at(pawns.first().file(), leader.rank(7));
-    let wrong_color = if Bitboard::LIGHT.has(corner) { !Bitboard::LIGHT } else { Bitboard::LIGHT };
+    let wrong_color = if Bitboard::LIGHT.has(corner) {
+        !Bitboard::LIGHT
+    } else {
+        Bitboard::LIGHT
+    };
     let harmless = (pawns & Bitboard::file(corner.file()))
         | (position.role(Role::Bishop) & wrong_color)
         | position.role(Role::King);
@@ -105,12 +127,19 @@ mod tests {
             ("6k1/7p/8/7p/4b3/8/8/6K1 b", false),
             ("6k1/7p/8/7p/3b4/8/8/7K b", true),
         ] {
-            assert_eq!(scale_for_draws(Game::at(fen).position(), 100) <= 25, drawn, "{fen}");
+            assert_eq!(
+                scale_for_draws(Game::at(fen).position(), 100) <= 25,
+                drawn,
+                "{fen}"
+            );
         }
     }
 
     #[test]
     fn the_other_sides_chances_are_left_alone() {
-        assert_eq!(scale_for_draws(Game::at("8/8/8/8/8/4k3/7p/1B2K3 w").position(), -400), -400);
+        assert_eq!(
+            scale_for_draws(Game::at("8/8/8/8/8/4k3/7p/1B2K3 w").position(), -400),
+            -400
+        );
     }
 }

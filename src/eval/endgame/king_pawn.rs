@@ -25,7 +25,8 @@ static WINS: Lazy<Vec<Wins>> = Lazy::new(|| {
 /// `position` has the kings, and one pawn of `leader`.
 pub fn is_win(position: &Position, leader: Color) -> bool {
     let as_white = |square: Square| Square::at(square.file(), leader.rank(square.rank()));
-    let (pawn, king) = (as_white(position.role(Role::Pawn).first()), as_white(position.king(leader)));
+    let pawn = as_white(position.role(Role::Pawn).first());
+    let king = as_white(position.king(leader));
     WINS[pawn.index()][usize::from(position.side() != leader)][king.index()]
         .has(as_white(position.king(!leader)))
 }
@@ -36,12 +37,17 @@ fn solve(pawn: Square, ahead: &[Wins]) -> Wins {
     loop {
         let before = white_to_move;
         for king in !pawn.bit() {
-            let (apart, steps) = (!(attacks::king(king) | king.bit()), attacks::king(king).into_iter());
-            let won = steps.fold(pushes(pawn, king, ahead), |won, to| won | black_to_move[to.index()]);
+            let apart = !(attacks::king(king) | king.bit());
+            let steps = attacks::king(king).into_iter();
+            let won = steps.fold(pushes(pawn, king, ahead), |won, to| {
+                won | black_to_move[to.index()]
+            });
             white_to_move[king.index()] = won & apart & !guarded & !pawn.bit();
             // Black loses with a move to make, if none escapes. To take the pawn is an escape.
-            let (safe, escapes) = (apart & !guarded, apart & !guarded & !white_to_move[king.index()]);
-            black_to_move[king.index()] = neighbours(safe) & !neighbours(escapes) & apart & !pawn.bit();
+            let safe = apart & !guarded;
+            let escapes = apart & !guarded & !white_to_move[king.index()];
+            black_to_move[king.index()] =
+                neighbours(safe) & !neighbours(escapes) & apart & !pawn.bit();
         }
         if white_to_move == before {
             return [white_to_move, black_to_move];
@@ -51,7 +57,8 @@ fn solve(pawn: Square, ahead: &[Wins]) -> Wins {
 
 /// The squares of Black's king against which a pawn move wins.
 fn pushes(pawn: Square, king: Square, ahead: &[Wins]) -> Bitboard {
-    let (next, after) = (pawn.offset(8), |to: Square| ahead[to.index()][1][king.index()]);
+    let next = pawn.offset(8);
+    let after = |to: Square| ahead[to.index()][1][king.index()];
     match pawn.rank() {
         _ if next == king => Bitboard::EMPTY,
         6 if attacks::king(king).has(next) => !next.bit(),
@@ -89,19 +96,36 @@ mod tests {
     #[test]
     #[ignore = "needs the Syzygy tables in VEZIR_TEST_DATA"]
     fn agrees_with_syzygy_everywhere() {
-        let folder = std::path::Path::new(&std::env::var_os("VEZIR_TEST_DATA").unwrap()).join("syzygy");
-        let (tables, mut count) = (Tablebases::open(folder.as_os_str()), 0);
+        let folder =
+            std::path::Path::new(&std::env::var_os("VEZIR_TEST_DATA").unwrap()).join("syzygy");
+        let tables = Tablebases::open(folder.as_os_str());
+        let mut count = 0;
         for code in 0..2 * 64 * 64 * 64 {
-            let mut setup = Setup { side: Color::ALL[code >> 18], ..Setup::EMPTY };
-            for (piece, shift) in [(Piece::WhitePawn, 0), (Piece::WhiteKing, 6), (Piece::BlackKing, 12)] {
+            let mut setup = Setup {
+                side: Color::ALL[code >> 18],
+                ..Setup::EMPTY
+            };
+            for (piece, shift) in [
+                (Piece::WhitePawn, 0),
+                (Piece::WhiteKing, 6),
+                (Piece::BlackKing, 12),
+            ] {
                 setup.board[code >> shift & 63] = Some(piece);
             }
-            let Some(position) = setup.validate().ok().filter(|position| position.occupied().len() == 3)
+            let Some(position) = setup
+                .validate()
+                .ok()
+                .filter(|position| position.occupied().len() == 3)
             else {
                 continue;
             };
             let decisive = tables.wdl(&position).unwrap() != Wdl::Draw;
-            assert_eq!(is_win(&position, Color::White), decisive, "{}", position.to_fen());
+            assert_eq!(
+                is_win(&position, Color::White),
+                decisive,
+                "{}",
+                position.to_fen()
+            );
             count += 1;
         }
         assert_eq!(count, 331_352);

@@ -42,16 +42,21 @@ impl Avx512 {
 #[inline]
 #[target_feature(enable = "avx512bw")]
 fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
-    let (zero, most) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_MAX));
+    let zero = _mm512_setzero_si512();
+    let most = _mm512_set1_epi16(ACTIVATION_MAX);
     let clip = |sums| _mm512_min_epi16(_mm512_max_epi16(sums, zero), most);
-    let multiply = |a, b| _mm512_srli_epi16::<ACTIVATION_BITS>(_mm512_mullo_epi16(clip(a), clip(b)));
+    let multiply =
+        |a, b| _mm512_srli_epi16::<ACTIVATION_BITS>(_mm512_mullo_epi16(clip(a), clip(b)));
     let (low, high) = accumulator.split_at(products.len());
     let factors = low.as_chunks::<64>().0.iter().zip(high.as_chunks::<64>().0);
     for (bytes, (&a, &b)) in products.as_chunks_mut::<64>().0.iter_mut().zip(factors) {
         let (a, b): ([__m512i; 2], [__m512i; 2]) = (cast(a), cast(b));
         let packed = _mm512_packus_epi16(multiply(a[0], b[0]), multiply(a[1], b[1]));
         // Packing interleaves its two inputs by quarters.
-        *bytes = cast(_mm512_permutexvar_epi64(cast([0u64, 2, 4, 6, 1, 3, 5, 7]), packed));
+        *bytes = cast(_mm512_permutexvar_epi64(
+            cast([0u64, 2, 4, 6, 1, 3, 5, 7]),
+            packed,
+        ));
     }
 }
 
@@ -81,5 +86,7 @@ fn first_layer_vnni(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OU
             sums[chain] = _mm512_dpbusd_epi32(sums[chain], inputs, cast(weights[chain]));
         }
     }
-    cast(sums.into_iter().fold(_mm512_setzero_si512(), |total, sum| _mm512_add_epi32(total, sum)))
+    cast(sums.into_iter().fold(_mm512_setzero_si512(), |total, sum| {
+        _mm512_add_epi32(total, sum)
+    }))
 }

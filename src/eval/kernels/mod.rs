@@ -36,7 +36,8 @@ pub trait Kernels: Cpu {
     fn multiply_pairs(self, accumulator: &[i16], products: &mut [u8]) {
         let (low, high) = accumulator.split_at(products.len());
         for ((product, &a), &b) in products.iter_mut().zip(low).zip(high) {
-            *product = ((a.clamp(0, ACTIVATION_MAX) * b.clamp(0, ACTIVATION_MAX)) >> ACTIVATION_BITS) as u8;
+            *product = ((a.clamp(0, ACTIVATION_MAX) * b.clamp(0, ACTIVATION_MAX))
+                >> ACTIVATION_BITS) as u8;
         }
     }
 
@@ -72,14 +73,26 @@ mod tests {
     #[test]
     fn all_kernels_clip_and_multiply_alike() {
         let mut rng = StdRng::seed_from_u64(1);
-        let mut sum = |_| if rng.random_ratio(1, 4) { rng.random() } else { rng.random_range(-20..150) };
+        let mut sum = |_| {
+            if rng.random_ratio(1, 4) {
+                rng.random()
+            } else {
+                rng.random_range(-20..150)
+            }
+        };
         for width in WIDTHS {
             let sums: Vec<i16> = (0..width).map(&mut sum).collect();
-            let product = |i: usize| (sums[i].clamp(0, 127) * sums[width / 2 + i].clamp(0, 127) / 128) as u8;
+            let product =
+                |i: usize| (sums[i].clamp(0, 127) * sums[width / 2 + i].clamp(0, 127) / 128) as u8;
             for isa in Isa::available() {
                 let mut products = vec![255; width / 2];
                 with_cpu!(isa, cpu => cpu.multiply_pairs(&sums, &mut products));
-                assert_eq!(products, (0..width / 2).map(product).collect::<Vec<_>>(), "{}", isa.name());
+                assert_eq!(
+                    products,
+                    (0..width / 2).map(product).collect::<Vec<_>>(),
+                    "{}",
+                    isa.name()
+                );
             }
         }
     }
@@ -87,12 +100,25 @@ mod tests {
     #[test]
     fn all_kernels_agree_on_extreme_weights_and_on_sparse_products() {
         let mut rng = StdRng::seed_from_u64(1);
-        let cases = [(Some(i8::MIN), 1.0), (Some(i8::MAX), 1.0), (None, 1.0), (None, 0.2), (None, 0.0)];
-        for (width, (extreme, live)) in WIDTHS.into_iter().flat_map(|width| cases.map(|case| (width, case))) {
+        let cases = [
+            (Some(i8::MIN), 1.0),
+            (Some(i8::MAX), 1.0),
+            (None, 1.0),
+            (None, 0.2),
+            (None, 0.0),
+        ];
+        for (width, (extreme, live)) in WIDTHS
+            .into_iter()
+            .flat_map(|width| cases.map(|case| (width, case)))
+        {
             let mut weights = vec![GroupWeights::default(); width / 4];
-            weights.as_flattened_mut().as_flattened_mut().fill_with(|| extreme.unwrap_or(rng.random()));
-            let product =
-                |_| extreme.map_or(rng.random_range(0..128), |_| 127) * u8::from(rng.random_bool(live));
+            weights
+                .as_flattened_mut()
+                .as_flattened_mut()
+                .fill_with(|| extreme.unwrap_or(rng.random()));
+            let product = |_| {
+                extreme.map_or(rng.random_range(0..128), |_| 127) * u8::from(rng.random_bool(live))
+            };
             let products: Vec<u8> = (0..width).map(product).collect();
             let term = |input: usize, output: usize| {
                 i32::from(products[input]) * i32::from(weights[input / 4][output][input % 4])
@@ -112,7 +138,10 @@ mod tests {
                 }
                 #[cfg(target_arch = "aarch64")]
                 if let Isa::Neon(cpu) = isa {
-                    assert_eq!(cpu.first_layer_without_dot_product(&products, &weights), expected);
+                    assert_eq!(
+                        cpu.first_layer_without_dot_product(&products, &weights),
+                        expected
+                    );
                 }
             }
         }

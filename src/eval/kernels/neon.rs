@@ -59,8 +59,14 @@ fn first_layer_dot_product(products: &[u8], weights: &[GroupWeights]) -> [i32; F
     // One vector holds four groups of products. Each group has its own sums, so that no dot product
     // waits for the one before.
     let mut sums = [[vdupq_n_s32(0); FIRST_OUTPUTS / 4]; 4];
-    for (&inputs, &weights) in products.as_chunks::<16>().0.iter().zip(weights.as_chunks::<4>().0) {
-        let (inputs, weights): (_, [[int8x16_t; FIRST_OUTPUTS / 4]; 4]) = (cast(inputs), cast(weights));
+    for (&inputs, &weights) in products
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .zip(weights.as_chunks::<4>().0)
+    {
+        let (inputs, weights): (_, [[int8x16_t; FIRST_OUTPUTS / 4]; 4]) =
+            (cast(inputs), cast(weights));
         for i in 0..FIRST_OUTPUTS / 4 {
             sums[0][i] = add_dot_products::<0>(sums[0][i], weights[0][i], inputs);
             sums[1][i] = add_dot_products::<1>(sums[1][i], weights[1][i], inputs);
@@ -68,7 +74,12 @@ fn first_layer_dot_product(products: &[u8], weights: &[GroupWeights]) -> [i32; F
             sums[3][i] = add_dot_products::<3>(sums[3][i], weights[3][i], inputs);
         }
     }
-    let total = |i: usize| vaddq_s32(vaddq_s32(sums[0][i], sums[1][i]), vaddq_s32(sums[2][i], sums[3][i]));
+    let total = |i: usize| {
+        vaddq_s32(
+            vaddq_s32(sums[0][i], sums[1][i]),
+            vaddq_s32(sums[2][i], sums[3][i]),
+        )
+    };
     cast([total(0), total(1), total(2), total(3)])
 }
 

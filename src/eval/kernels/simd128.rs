@@ -11,13 +11,17 @@ use crate::cpu::Simd128;
 impl Kernels for Simd128 {
     #[inline(always)]
     fn multiply_pairs(self, accumulator: &[i16], products: &mut [u8]) {
-        let clip = |sums: v128| i16x8_min(i16x8_max(sums, i16x8_splat(0)), i16x8_splat(ACTIVATION_MAX));
+        let clip =
+            |sums: v128| i16x8_min(i16x8_max(sums, i16x8_splat(0)), i16x8_splat(ACTIVATION_MAX));
         let multiply = |a, b| u16x8_shr(i16x8_mul(clip(a), clip(b)), ACTIVATION_BITS);
         let (low, high) = accumulator.split_at(products.len());
         let pairs = low.as_chunks::<16>().0.iter().zip(high.as_chunks::<16>().0);
         for (bytes, (&a, &b)) in products.as_chunks_mut::<16>().0.iter_mut().zip(pairs) {
             let (a, b): ([v128; 2], [v128; 2]) = (cast(a), cast(b));
-            *bytes = cast(u8x16_narrow_i16x8(multiply(a[0], b[0]), multiply(a[1], b[1])));
+            *bytes = cast(u8x16_narrow_i16x8(
+                multiply(a[0], b[0]),
+                multiply(a[1], b[1]),
+            ));
         }
     }
 
@@ -25,13 +29,21 @@ impl Kernels for Simd128 {
     fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         // Each vector holds two halves of the sums for each of two outputs.
         let mut sums = [i32x4_splat(0); FIRST_OUTPUTS / 2];
-        for (groups, weights) in products.as_chunks::<4>().0.chunks(64).zip(weights.chunks(64)) {
+        for (groups, weights) in products
+            .as_chunks::<4>()
+            .0
+            .chunks(64)
+            .zip(weights.chunks(64))
+        {
             let mut live = live_groups(groups);
             while live != 0 {
                 let group = live.trailing_zeros() as usize;
                 live &= live - 1;
                 let inputs = u16x8_extend_low_u8x16(u32x4_splat(cast(groups[group])));
-                for (sum, weights) in sums.iter_mut().zip(weights[group].as_flattened().as_chunks().0) {
+                for (sum, weights) in sums
+                    .iter_mut()
+                    .zip(weights[group].as_flattened().as_chunks().0)
+                {
                     *sum = i32x4_add(*sum, i32x4_dot_i16x8(inputs, widen(weights)));
                 }
             }

@@ -59,7 +59,11 @@ pub struct GameDraft {
 
 impl GameDraft {
     pub fn starting(first_line: usize, first_byte: usize) -> Self {
-        Self { first_line, first_byte, ..Self::default() }
+        Self {
+            first_line,
+            first_byte,
+            ..Self::default()
+        }
     }
 
     /// Whether `token` belongs to the next game, in a file where this one has no result to end it.
@@ -67,20 +71,28 @@ impl GameDraft {
         let has_movetext = self.plies > 0 || self.numbered;
         match token {
             // What looked like a broken tag was a title, and must not take the game after it along.
-            Token::Tag(name, _) if name == "Event" && self.fault.is_some() && self.tags.is_empty() => true,
+            Token::Tag(name, _)
+                if name == "Event" && self.fault.is_some() && self.tags.is_empty() =>
+            {
+                true
+            }
             // A game with no moves ends where a tag comes again.
             Token::Tag(name, _) => {
-                has_movetext || (self.after_blank && self.tag_places.contains_key(&name.to_lowercase()))
+                has_movetext
+                    || (self.after_blank && self.tag_places.contains_key(&name.to_lowercase()))
             }
             // The brackets were never closed, and their result was the game's.
             Token::BlankLine => self.after_inner_result,
             _ if !self.outer.is_empty() => false,
             // Some number Black's first move too, and without an ellipsis: `1. e4 1. e5`.
-            Token::Number { value: 1, ellipsis: false } => {
-                self.plies > 1 || (self.plies == 1 && line > self.last_line)
-            }
+            Token::Number {
+                value: 1,
+                ellipsis: false,
+            } => self.plies > 1 || (self.plies == 1 && line > self.last_line),
             // With neither tags nor numbers, a blank line is all that can part two games.
-            Token::Word(_) => self.after_blank && self.plies > 0 && !self.numbered && self.tags.is_empty(),
+            Token::Word(_) => {
+                self.after_blank && self.plies > 0 && !self.numbered && self.tags.is_empty()
+            }
             _ => false,
         }
     }
@@ -101,7 +113,10 @@ impl GameDraft {
             Token::Result(result) => self.push(line, Content::Comment(result.into())),
             Token::Comment(text) => {
                 if self.fault.is_none() && text.matches('{').count() > text.matches('}').count() {
-                    self.warnings.push(PgnWarning { line, cause: PgnWarningKind::BraceInComment });
+                    self.warnings.push(PgnWarning {
+                        line,
+                        cause: PgnWarningKind::BraceInComment,
+                    });
                 }
                 self.push(line, Content::Comment(text));
             }
@@ -114,7 +129,9 @@ impl GameDraft {
                 self.plies += usize::from(on_main_line);
                 self.push(line, Content::Move(word));
             }
-            Token::Open if self.outer.len() == MAX_NESTING => self.fail(line, PgnErrorKind::NestedTooDeep),
+            Token::Open if self.outer.len() == MAX_NESTING => {
+                self.fail(line, PgnErrorKind::NestedTooDeep)
+            }
             Token::Open => self.outer.push(std::mem::take(&mut self.elements)),
             Token::Close => self.close_brackets(line),
             Token::Broken(cause) => {
@@ -137,14 +154,22 @@ impl GameDraft {
             self.fail(self.last_line, PgnErrorKind::UnclosedVariation);
         }
         // Where the tag says that both sides forfeited, a last `0-0` with no number is not castling.
-        let forfeited =
-            self.tag_places.get("result").is_some_and(|&place| self.tags[place].1.trim() == "0-0");
-        let last = self.elements.iter().rposition(|element| !matches!(element.content, Content::Comment(_)));
+        let forfeited = self
+            .tag_places
+            .get("result")
+            .is_some_and(|&place| self.tags[place].1.trim() == "0-0");
+        let last = self
+            .elements
+            .iter()
+            .rposition(|element| !matches!(element.content, Content::Comment(_)));
         if let Some(place) = last.filter(|_| forfeited && self.result.is_none())
             && matches!(&self.elements[place].content, Content::Move(word) if word == "0-0")
             && !matches!(
                 self.elements[..place].last(),
-                Some(MovetextElement { content: Content::Number { .. }, .. })
+                Some(MovetextElement {
+                    content: Content::Number { .. },
+                    ..
+                })
             )
         {
             self.elements.remove(place);
@@ -158,9 +183,14 @@ impl GameDraft {
     }
 
     fn close_brackets(&mut self, line: usize) {
-        let Some(outer) = self.outer.pop() else { return self.fail(line, PgnErrorKind::UnopenedVariation) };
+        let Some(outer) = self.outer.pop() else {
+            return self.fail(line, PgnErrorKind::UnopenedVariation);
+        };
         let inner = std::mem::replace(&mut self.elements, outer);
-        self.push(inner.first().map_or(line, |first| first.line), Content::Brackets(inner));
+        self.push(
+            inner.first().map_or(line, |first| first.line),
+            Content::Brackets(inner),
+        );
     }
 
     /// The first value of a tag stands, so that every output agrees on it.
@@ -174,7 +204,10 @@ impl GameDraft {
             }
             Some(&place) if self.tags[place].1 == value || self.fault.is_some() => {}
             Some(_) => {
-                let cause = PgnWarningKind::DuplicateTag { name: excerpt(&name), value: excerpt(&value) };
+                let cause = PgnWarningKind::DuplicateTag {
+                    name: excerpt(&name),
+                    value: excerpt(&value),
+                };
                 self.warnings.push(PgnWarning { line, cause });
             }
         }
@@ -185,7 +218,9 @@ impl GameDraft {
 impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Number { value, ellipsis } => write!(f, "{value}{}", if *ellipsis { "..." } else { "." }),
+            Self::Number { value, ellipsis } => {
+                write!(f, "{value}{}", if *ellipsis { "..." } else { "." })
+            }
             Self::Move(text) | Self::Comment(text) => f.write_str(text),
             Self::Glyph(glyph) => write!(f, "${glyph}"),
             Self::Brackets(inner) => {

@@ -83,7 +83,10 @@ pub enum PgnWarningKind {
     Chess960Assumed,
     /// `written` is from the tag or from the end of the movetext.
     #[error("the result is taken to be {taken}, not '{written}'")]
-    ResultChanged { written: String, taken: &'static str },
+    ResultChanged {
+        written: String,
+        taken: &'static str,
+    },
 }
 
 impl fmt::Display for PgnWarning {

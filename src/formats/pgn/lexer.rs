@@ -66,7 +66,15 @@ type Place = (usize, usize);
 impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     pub fn new(lines: I) -> Self {
         let (ahead, line) = Default::default();
-        Self { lines, ahead, line, at: 0, line_number: 0, bytes: 0, unbalanced_until: 0 }
+        Self {
+            lines,
+            ahead,
+            line,
+            at: 0,
+            line_number: 0,
+            bytes: 0,
+            unbalanced_until: 0,
+        }
     }
 
     /// How much text has been cut up so far.
@@ -89,8 +97,12 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     pub fn reach_text(&mut self) -> Option<(usize, Token)> {
         while self.rest().is_empty() {
             match self.advance()? {
-                Err(error) => return Some((self.line_number, Token::Broken(PgnErrorKind::Input(error)))),
-                Ok(()) if self.rest().is_empty() => return Some((self.line_number, Token::BlankLine)),
+                Err(error) => {
+                    return Some((self.line_number, Token::Broken(PgnErrorKind::Input(error))));
+                }
+                Ok(()) if self.rest().is_empty() => {
+                    return Some((self.line_number, Token::BlankLine));
+                }
                 // The standard's escape: the line is meant for some other program.
                 Ok(()) if self.line.starts_with('%') => self.at = self.line.len(),
                 Ok(()) => {}
@@ -105,12 +117,16 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
             if let Some(whole_line) = self.reach_text() {
                 return Some(whole_line);
             }
-            let (line, rest) = (self.line_number, self.rest());
+            let line = self.line_number;
+            let rest = self.rest();
             let (token, length) = match rest.chars().next()? {
                 '{' => return Some((line, self.comment())),
                 '[' => match tag(rest) {
                     Some((name, value, length)) => (Some(Token::Tag(name.into(), value)), length),
-                    None => (Some(Token::Broken(PgnErrorKind::NotATag(excerpt(rest)))), rest.len()),
+                    None => (
+                        Some(Token::Broken(PgnErrorKind::NotATag(excerpt(rest)))),
+                        rest.len(),
+                    ),
                 },
                 ';' => (Some(Token::Comment(rest[1..].trim().into())), rest.len()),
                 _ => movetext(rest),
@@ -123,18 +139,25 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     }
 
     fn advance(&mut self) -> Option<Result<(), InputError>> {
-        let line = self.ahead.pop_front().or_else(|| Some(self.lines.next()?.map_err(InputError::from)))?;
+        let line = self
+            .ahead
+            .pop_front()
+            .or_else(|| Some(self.lines.next()?.map_err(InputError::from)))?;
         self.bytes += std::mem::take(&mut self.line).len() + 1;
-        (self.line_number, self.at) = (self.line_number + 1, 0);
+        self.line_number = self.line_number + 1;
+        self.at = 0;
         Some(line.map(|line| self.line = line))
     }
 
     /// The line that comes `count` after the current one, if it is there and can be read.
     fn peek(&mut self, count: usize) -> Option<&str> {
         while self.ahead.len() < count {
-            self.ahead.push_back(self.lines.next()?.map_err(InputError::from));
+            self.ahead
+                .push_back(self.lines.next()?.map_err(InputError::from));
         }
-        count.checked_sub(1).map_or(Some(&self.line), |index| self.ahead[index].as_deref().ok())
+        count
+            .checked_sub(1)
+            .map_or(Some(&self.line), |index| self.ahead[index].as_deref().ok())
     }
 
     /// Reads a comment from its opening brace. Each line break in it becomes one space.
@@ -164,12 +187,19 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     /// Otherwise the `{` is mere text.
     fn find_comment_end(&mut self) -> Result<Place, Place> {
         let may_nest = self.line_number > self.unbalanced_until;
-        let (mut depth, mut has_brace, mut bytes, mut after_blank) = (1, false, 0, false);
+        let mut depth = 1;
+        let mut has_brace = false;
+        let mut bytes = 0;
+        let mut after_blank = false;
         // `next_game` counts only before the first `}`. `reached` is the end of what has been seen.
-        let (mut first_close, mut next_game, mut reached) = (None, None, (0, self.at));
+        let mut first_close = None;
+        let mut next_game = None;
+        let mut reached = (0, self.at);
         'lines: for count in 0.. {
             let from = if count == 0 { self.at } else { 0 };
-            let Some(line) = self.peek(count).filter(|_| bytes <= MAX_GAME_BYTES) else { break };
+            let Some(line) = self.peek(count).filter(|_| bytes <= MAX_GAME_BYTES) else {
+                break;
+            };
             let text = line[from..].trim_start();
             if count > 0 && (is_tag_line(text) || (after_blank && text.starts_with("1."))) {
                 next_game = next_game.or(Some((count, 0)).filter(|_| first_close.is_none()));
@@ -178,11 +208,13 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
                     break;
                 }
             }
-            (reached, after_blank) = ((count, line.len()), count > 0 && text.is_empty());
+            reached = (count, line.len());
+            after_blank = count > 0 && text.is_empty();
             bytes += text.len() + 1;
             for (at, brace) in line[from..].match_indices(['{', '}']) {
                 if brace == "{" {
-                    (depth, has_brace) = (depth + 1, true);
+                    depth = depth + 1;
+                    has_brace = true;
                     continue;
                 }
                 depth -= 1;
@@ -224,9 +256,14 @@ pub fn tag(text: &str) -> Option<(&str, String, usize)> {
 
 /// A quote ends the value only before `]`, since many programs forget to escape the others.
 fn quoted_value(text: &str) -> Option<(String, &str)> {
-    let (mut value, mut rest) = (String::new(), text.chars());
+    let mut value = String::new();
+    let mut rest = text.chars();
     // A word processor may have curled the quotes.
-    let closing: &[char] = if rest.next()? == '"' { &['"'] } else { &['”', '“', '"'] };
+    let closing: &[char] = if rest.next()? == '"' {
+        &['"']
+    } else {
+        &['”', '“', '"']
+    };
     while let Some(c) = rest.next() {
         let after = rest.as_str();
         if closing.contains(&c)
@@ -243,15 +280,27 @@ fn quoted_value(text: &str) -> Option<(String, &str)> {
 
 /// A value with no quotes, or with single ones. Half a pair of double quotes is damage, and no value.
 fn bare_value(text: &str) -> Option<(String, &str)> {
-    let (value, left) = text.split_once(']').filter(|(value, _)| !value.contains('"'))?;
-    let value = Some(value.trim()).filter(|value| !value.is_empty() && text.starts_with(is_space))?;
-    Some((value.strip_prefix('\'').and_then(|inner| inner.strip_suffix('\'')).unwrap_or(value).into(), left))
+    let (value, left) = text
+        .split_once(']')
+        .filter(|(value, _)| !value.contains('"'))?;
+    let value =
+        Some(value.trim()).filter(|value| !value.is_empty() && text.starts_with(is_space))?;
+    Some((
+        value
+            .strip_prefix('\'')
+            .and_then(|inner| inner.strip_suffix('\''))
+            .unwrap_or(value)
+            .into(),
+        left,
+    ))
 }
 
 /// The token at the start of `text`, if it says anything, and its length. Tags and comments aside.
 pub fn movetext(text: &str) -> (Option<Token>, usize) {
     // Results come first, since `1-0` and `1/2` start like move numbers.
-    let found = result_token(text).or_else(|| number(text)).or_else(|| glyph(text));
+    let found = result_token(text)
+        .or_else(|| number(text))
+        .or_else(|| glyph(text));
     if let Some((token, length)) = found {
         return (Some(token), length);
     }
@@ -267,8 +316,8 @@ pub fn movetext(text: &str) -> (Option<Token>, usize) {
             word => {
                 // A move keeps its check mark, in case it ends up in a comment or a message.
                 let after = &text[word.len()..];
-                let length =
-                    word.len() + usize::from(after.starts_with(['+', '#']) && glyph(after).is_none());
+                let length = word.len()
+                    + usize::from(after.starts_with(['+', '#']) && glyph(after).is_none());
                 (Some(Token::Word(text[..length].into())), length)
             }
         },
@@ -279,9 +328,15 @@ pub fn movetext(text: &str) -> (Option<Token>, usize) {
 fn word(text: &str) -> &str {
     let is_part = |c: char| c.is_alphanumeric() || ('♔'..='♟').contains(&c);
     let ends = |&(at, c): &(usize, char)| at > 0 && (is_space(c) || "(){}[;$*!?+#".contains(c));
-    let (run, after) = text.split_at(text.char_indices().find(ends).map_or(text.len(), |(at, _)| at));
+    let (run, after) = text.split_at(
+        text.char_indices()
+            .find(ends)
+            .map_or(text.len(), |(at, _)| at),
+    );
     // In `a8(Q)` the brackets are no variation.
-    let piece = after.strip_prefix('(').and_then(|inside| inside.strip_prefix(char::is_alphabetic));
+    let piece = after
+        .strip_prefix('(')
+        .and_then(|inside| inside.strip_prefix(char::is_alphabetic));
     match piece.and_then(|after| after.strip_prefix(')')) {
         Some(left) if run.ends_with(['1', '8', '=']) => &text[..text.len() - left.len()],
         _ if run.starts_with(is_part) => run.trim_end_matches(|c| !is_part(c)),
@@ -290,7 +345,10 @@ fn word(text: &str) -> &str {
 }
 
 fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    )
 }
 
 /// `12.`, `12...`, `12. ...`, or `12` alone.
@@ -313,7 +371,9 @@ fn glyph(text: &str) -> Option<(Token, usize)> {
         return Some((Token::Glyph(digits.parse().ok()?), 1 + digits.len()));
     }
     let fitting = SIGNS.iter().filter(|(sign, _)| text.starts_with(sign));
-    fitting.max_by_key(|(sign, _)| sign.len()).map(|&(sign, glyph)| (Token::Glyph(glyph), sign.len()))
+    fitting
+        .max_by_key(|(sign, _)| sign.len())
+        .map(|&(sign, glyph)| (Token::Glyph(glyph), sign.len()))
 }
 
 fn result_token(text: &str) -> Option<(Token, usize)> {
@@ -322,11 +382,23 @@ fn result_token(text: &str) -> Option<(Token, usize)> {
     }
     // Each side's share, in half points.
     fn share(text: &str) -> Option<(u8, &str)> {
-        let spellings = [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), ("1", 2), ("0", 0)];
-        spellings.iter().find_map(|&(spelling, halves)| Some((halves, text.strip_prefix(spelling)?)))
+        let spellings = [
+            ("1/2", 1),
+            ("½", 1),
+            ("0.5", 1),
+            ("0,5", 1),
+            ("1", 2),
+            ("0", 0),
+        ];
+        spellings
+            .iter()
+            .find_map(|&(spelling, halves)| Some((halves, text.strip_prefix(spelling)?)))
     }
     let (white, after) = share(text)?;
-    let black = after.trim_start().strip_prefix(DASHES).and_then(|after| share(after.trim_start()));
+    let black = after
+        .trim_start()
+        .strip_prefix(DASHES)
+        .and_then(|after| share(after.trim_start()));
     let (result, left) = match (white, black) {
         (2, Some((0, left))) => ("1-0", left),
         (0, Some((2, left))) => ("0-1", left),

@@ -59,7 +59,13 @@ impl Variation {
     pub fn of(moves: &[Move]) -> Self {
         Self {
             comments: Vec::new(),
-            plies: moves.iter().map(|&mv| Ply { mv: Some(mv), ..Ply::default() }).collect(),
+            plies: moves
+                .iter()
+                .map(|&mv| Ply {
+                    mv: Some(mv),
+                    ..Ply::default()
+                })
+                .collect(),
         }
     }
 }
@@ -67,33 +73,48 @@ impl Variation {
 impl Ply {
     /// The position that this ply leads to from `position`.
     pub fn after(&self, position: &Position) -> Position {
-        self.mv.map_or_else(|| position.play_null(), |mv| position.play(mv))
+        self.mv
+            .map_or_else(|| position.play_null(), |mv| position.play(mv))
     }
 }
 
 impl PgnGame {
     /// The moves of `game`, with the tags that give its start and its result.
     pub fn of(game: &Game, variant: Variant) -> Self {
-        let mut record =
-            Self { tags: Vec::new(), start: game.positions()[0], main: Variation::of(game.moves()) };
+        let mut record = Self {
+            tags: Vec::new(),
+            start: game.positions()[0],
+            main: Variation::of(game.moves()),
+        };
         if variant == Variant::Chess960 || record.start.variant() == Variant::Chess960 {
             record.set_tag("Variant", "Chess960");
         }
         if record.start != Position::start() || record.tag("Variant").is_some() {
             record.set_tag("FEN", record.start.to_fen());
         }
-        record.set_tag("Result", game.outcome().map_or("*", |outcome| result_text(outcome.winner)));
+        record.set_tag(
+            "Result",
+            game.outcome()
+                .map_or("*", |outcome| result_text(outcome.winner)),
+        );
         record
     }
 
     /// Names match in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.tags
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     /// Replaces a tag of that name where it stands, in any letter case, or else adds one at the end.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
-        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        match self
+            .tags
+            .iter_mut()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
             Some(tag) => *tag = (name.into(), value.into()),
             None => self.tags.push((name.into(), value.into())),
         }
@@ -101,7 +122,8 @@ impl PgnGame {
 
     /// The main line. A `Game` holds only legal moves, so each null move starts another.
     pub fn games(&self) -> Vec<Game> {
-        let (mut games, mut game) = (Vec::new(), Game::new(self.start));
+        let mut games = Vec::new();
+        let mut game = Game::new(self.start);
         for ply in &self.main.plies {
             if let Some(mv) = ply.mv {
                 game.play(mv);

@@ -34,9 +34,12 @@ pub fn game_start(line: &str) -> Option<usize> {
             matches!(&first[..], [Token::Number { value: 1, ellipsis: false }, next] if is_move(next))
         };
         let is_tag = || is_well_known(rest) && rest.chars().take(20).any(|c| c == '"');
-        !before.ends_with(char::is_alphanumeric) && (is_tag() || (rest.starts_with('1') && is_first_move()))
+        !before.ends_with(char::is_alphanumeric)
+            && (is_tag() || (rest.starts_with('1') && is_first_move()))
     };
-    line.match_indices(['1', '[']).map(|(at, _)| at).find(starts)
+    line.match_indices(['1', '['])
+        .map(|(at, _)| at)
+        .find(starts)
 }
 
 /// Whether a line starts with a tag, or with something like moves.
@@ -48,7 +51,9 @@ pub fn starts_game(line: &str) -> bool {
 pub fn mentions_moves(line: &str) -> bool {
     let words = tokens(line).filter(|token| matches!(token, Token::Word(_)));
     let mut after_move = false;
-    words.map(|word| is_move(&word)).any(|is_move| std::mem::replace(&mut after_move, is_move) && is_move)
+    words
+        .map(|word| is_move(&word))
+        .any(|is_move| std::mem::replace(&mut after_move, is_move) && is_move)
 }
 
 /// Prose can be in brackets too, but has no quotes there.
@@ -59,13 +64,22 @@ fn starts_with_tag(line: &str) -> bool {
 
 /// Whether the text starts with `[` and the name of such a tag.
 fn is_well_known(text: &str) -> bool {
-    let name = text.strip_prefix('[').and_then(|inside| inside.split(|c: char| !c.is_alphabetic()).next());
-    name.is_some_and(|name| WELL_KNOWN_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    let name = text
+        .strip_prefix('[')
+        .and_then(|inside| inside.split(|c: char| !c.is_alphabetic()).next());
+    name.is_some_and(|name| {
+        WELL_KNOWN_TAGS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
+    })
 }
 
 /// "1. Introduction" and "B12 Caro-Kann" are titles; "1. e44 e5" and "e4 e5" are games.
 fn starts_with_moves(line: &str) -> bool {
-    let first: Vec<Token> = tokens(line).filter(|token| !matches!(token, Token::Glyph(_))).take(3).collect();
+    let first: Vec<Token> = tokens(line)
+        .filter(|token| !matches!(token, Token::Glyph(_)))
+        .take(3)
+        .collect();
     match &first[..] {
         // Without a dot the number may be a year.
         [Token::Number { value, .. }, rest @ ..] if *value < 1000 => rest.iter().any(is_move),
@@ -85,7 +99,11 @@ fn is_move(token: &Token) -> bool {
 
 /// A move, or a short word with a square in it, which is likely a move with a typo.
 fn is_near_move(word: &str) -> bool {
-    let has_square = || word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']));
+    let has_square = || {
+        word.as_bytes()
+            .windows(2)
+            .any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']))
+    };
     word.len() <= 16 && (is_move_shaped(word) || (word.len() <= 7 && has_square()))
 }
 

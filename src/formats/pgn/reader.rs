@@ -4,7 +4,9 @@ use std::io;
 
 use super::draft::GameDraft;
 use super::lexer::{Lexer, Token};
-use super::{MAX_GAME_BYTES, PgnError, PgnErrorKind, PgnGame, PgnWarning, PgnWarningKind, prose, replay};
+use super::{
+    MAX_GAME_BYTES, PgnError, PgnErrorKind, PgnGame, PgnWarning, PgnWarningKind, prose, replay,
+};
 use crate::chess::san::Language;
 use crate::text::excerpt;
 
@@ -34,7 +36,10 @@ impl<I: Iterator<Item = io::Result<String>>> Iterator for PgnReader<I> {
         let game = draft.and_then(|mut draft| {
             draft.finish();
             self.warnings.append(&mut draft.warnings);
-            draft.fault.take().map_or_else(|| replay::game(draft, self.language, &mut self.warnings), Err)
+            draft.fault.take().map_or_else(
+                || replay::game(draft, self.language, &mut self.warnings),
+                Err,
+            )
         });
         self.warnings.truncate(MAX_WARNINGS);
         Some(game)
@@ -45,7 +50,13 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
     /// For the lines of a file, see [`crate::formats::input`].
     pub fn new(lines: I) -> Self {
         let lexer = Lexer::new(lines);
-        Self { lexer, language: Language::English, ahead: None, stray: None, warnings: Vec::new() }
+        Self {
+            lexer,
+            language: Language::English,
+            ahead: None,
+            stray: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// The piece letters to try first. Others are used only for a game that is illegal with these.
@@ -60,11 +71,14 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
 
     /// Passes over prose, and gathers the game after it. Comments on the way belong to that game.
     fn find_game(&mut self) -> Option<Result<GameDraft, PgnError>> {
-        let (mut comments, mut comment_bytes) = (Vec::new(), 0);
+        let mut comments = Vec::new();
+        let mut comment_bytes = 0;
         while self.ahead.is_none() {
             let Some((line, token)) = self.filler() else {
                 if self.lexer.rest().is_empty() {
-                    comments.iter().for_each(|(line, text): &(usize, String)| self.pass_over(*line, text));
+                    comments
+                        .iter()
+                        .for_each(|(line, text): &(usize, String)| self.pass_over(*line, text));
                     return None;
                 }
                 match self.read_line_of_text(&comments) {
@@ -77,7 +91,10 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
                 Token::Broken(cause) => return Some(Err(PgnError { line, cause })),
                 // They wait in memory for their game, so they are bound by its limit.
                 Token::Comment(_) if comment_bytes > MAX_GAME_BYTES => {
-                    return Some(Err(PgnError { line, cause: PgnErrorKind::GameTooLong }));
+                    return Some(Err(PgnError {
+                        line,
+                        cause: PgnErrorKind::GameTooLong,
+                    }));
                 }
                 Token::Comment(text) => {
                     comment_bytes += text.len() + 1;
@@ -91,15 +108,20 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
 
     /// The next blank line, comment or unreadable line. `None` before any other text, or at the end.
     fn filler(&mut self) -> Option<(usize, Token)> {
-        self.lexer
-            .reach_text()
-            .or_else(|| self.lexer.rest().starts_with(['{', ';']).then(|| self.lexer.next())?)
+        self.lexer.reach_text().or_else(|| {
+            self.lexer
+                .rest()
+                .starts_with(['{', ';'])
+                .then(|| self.lexer.next())?
+        })
     }
 
     /// Passes over the rest of a line, unless a game starts in it.
     fn read_line_of_text(&mut self, comments: &[(usize, String)]) -> Option<GameDraft> {
-        let (line, rest) = (self.lexer.line_number, self.lexer.rest());
-        let (start, beginning) = (prose::game_start(rest), excerpt(rest));
+        let line = self.lexer.line_number;
+        let rest = self.lexer.rest();
+        let start = prose::game_start(rest);
+        let beginning = excerpt(rest);
         let prose = rest[..start.unwrap_or(rest.len())].to_owned();
         self.lexer.skip(prose.len());
         let draft = start.map(|_| self.gather(comments));
@@ -108,15 +130,25 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
         }
         // "The Sicilian, 1. e4 c5" is the title of the game whose tags follow.
         let before_tags = matches!(self.ahead, Some((_, Token::Tag(..))));
-        let draft = draft.filter(|draft| !(before_tags && draft.tags.is_empty() && draft.last_line == line));
-        self.pass_over(line, if draft.is_none() && start.is_some() { &beginning } else { prose.trim_end() });
+        let draft = draft
+            .filter(|draft| !(before_tags && draft.tags.is_empty() && draft.last_line == line));
+        self.pass_over(
+            line,
+            if draft.is_none() && start.is_some() {
+                &beginning
+            } else {
+                prose.trim_end()
+            },
+        );
         draft
     }
 
     /// Reads to the end of the game that starts here, even if it is broken.
     fn gather(&mut self, comments: &[(usize, String)]) -> GameDraft {
         let mut draft = GameDraft::starting(self.lexer.line_number, self.lexer.bytes());
-        comments.iter().for_each(|(line, text)| draft.add(*line, Token::Comment(text.clone())));
+        comments
+            .iter()
+            .for_each(|(line, text)| draft.add(*line, Token::Comment(text.clone())));
         while let Some((line, token)) = self.ahead.take().or_else(|| self.lexer.next()) {
             if draft.ends_before(line, &token) {
                 // Tags, or a list of games that each start at move 1, leave no doubt. Anything else is a guess.
@@ -125,7 +157,10 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
                     _ => matches!(token, Token::Word(_)),
                 };
                 if is_doubtful {
-                    draft.warnings.push(PgnWarning { line, cause: PgnWarningKind::NewGameAssumed });
+                    draft.warnings.push(PgnWarning {
+                        line,
+                        cause: PgnWarningKind::NewGameAssumed,
+                    });
                 }
                 self.ahead = Some((line, token)).filter(|(_, token)| *token != Token::BlankLine);
                 break;
@@ -162,13 +197,15 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
     fn pass_over(&mut self, line: usize, text: &str) {
         let is_quoted = self.warnings.len() < MAX_PROSE_WARNINGS && prose::mentions_moves(text);
         match self.warnings.last_mut() {
-            Some(PgnWarning { line: first, cause: PgnWarningKind::PassedOver { lines, .. } })
-                if !is_quoted && line >= *first =>
-            {
-                *lines = line - *first + 1
-            }
+            Some(PgnWarning {
+                line: first,
+                cause: PgnWarningKind::PassedOver { lines, .. },
+            }) if !is_quoted && line >= *first => *lines = line - *first + 1,
             _ => {
-                let cause = PgnWarningKind::PassedOver { text: excerpt(text), lines: 1 };
+                let cause = PgnWarningKind::PassedOver {
+                    text: excerpt(text),
+                    lines: 1,
+                };
                 self.warnings.push(PgnWarning { line, cause });
             }
         }

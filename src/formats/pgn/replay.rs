@@ -18,34 +18,66 @@ pub fn game(
     language: Language,
     warnings: &mut Vec<PgnWarning>,
 ) -> Result<PgnGame, PgnError> {
-    let GameDraft { first_line: line, last_line, tags, elements, result, .. } = draft;
-    let mut record = PgnGame { tags, start: Position::start(), main: Variation::default() };
+    let GameDraft {
+        first_line: line,
+        last_line,
+        tags,
+        elements,
+        result,
+        ..
+    } = draft;
+    let mut record = PgnGame {
+        tags,
+        start: Position::start(),
+        main: Variation::default(),
+    };
     let fail = |cause| PgnError { line, cause };
     let (start, as_chess960) = starts(&record).map_err(fail)?;
     // The tail of a game can be legal from the usual start too, and would pass for a whole one.
-    if let Some((number @ 2.., _)) = first_number(&elements).filter(|_| record.tag("FEN").is_none()) {
+    if let Some((number @ 2.., _)) = first_number(&elements).filter(|_| record.tag("FEN").is_none())
+    {
         return Err(fail(PgnErrorKind::MissingStart(number)));
     }
     let read_from = |start| Reading::in_any_language(&elements, start, language, line);
-    let mut reading =
-        read_from(start).or_else(|error| as_chess960.and_then(|start| read_from(start).ok()).ok_or(error))?;
+    let mut reading = read_from(start).or_else(|error| {
+        as_chess960
+            .and_then(|start| read_from(start).ok())
+            .ok_or(error)
+    })?;
     warnings.append(&mut reading.warnings);
     // Other programs cannot read what we write without this tag.
     if reading.start.variant() == Variant::Chess960 && variant(&record) != Ok(Variant::Chess960) {
         record.set_tag("Variant", "Chess960");
-        warnings.push(PgnWarning { line, cause: PgnWarningKind::Chess960Assumed });
+        warnings.push(PgnWarning {
+            line,
+            cause: PgnWarningKind::Chess960Assumed,
+        });
     }
-    (record.start, record.main) = (reading.start, reading.main);
+    record.start = reading.start;
+    record.main = reading.main;
     let changed = settle_result(&mut record, result);
-    warnings.extend(changed.map(|cause| PgnWarning { line: last_line, cause }));
+    warnings.extend(changed.map(|cause| PgnWarning {
+        line: last_line,
+        cause,
+    }));
     Ok(record)
 }
 
 /// Sites name the two variants in many ways. Any other has rules that we would get wrong.
 fn variant(record: &PgnGame) -> Result<Variant, PgnErrorKind> {
-    match record.tag("Variant").unwrap_or_default().to_lowercase().trim() {
-        "" | "?" | "standard" | "normal" | "chess" | "classical" | "from position" => Ok(Variant::Standard),
-        name if ["960", "fische", "frc", "freestyle"].iter().any(|part| name.contains(part)) => {
+    match record
+        .tag("Variant")
+        .unwrap_or_default()
+        .to_lowercase()
+        .trim()
+    {
+        "" | "?" | "standard" | "normal" | "chess" | "classical" | "from position" => {
+            Ok(Variant::Standard)
+        }
+        name if ["960", "fische", "frc", "freestyle"]
+            .iter()
+            .any(|part| name.contains(part)) =>
+        {
             Ok(Variant::Chess960)
         }
         name => Err(PgnErrorKind::UnsupportedVariant(excerpt(name))),
@@ -62,21 +94,32 @@ fn starts(record: &PgnGame) -> Result<(Position, Option<Position>), PgnErrorKind
         return Ok((Position::start(), None));
     };
     let start = Position::from_fen(fen, variant).map_err(PgnErrorKind::Fen)?;
-    let as_chess960 = Position::from_fen(fen, Variant::Chess960).ok().filter(|other| *other != start);
+    let as_chess960 = Position::from_fen(fen, Variant::Chess960)
+        .ok()
+        .filter(|other| *other != start);
     let is_untouched = |position: &Position| {
-        let at_home = position.men().filter(|(piece, square)| piece.color().rank(square.rank()) < 2);
+        let at_home = position
+            .men()
+            .filter(|(piece, square)| piece.color().rank(square.rank()) < 2);
         at_home.count() == 32 && position.castling_rooks().len() == 4
     };
-    Ok(as_chess960.filter(is_untouched).map_or((start, as_chess960), |start| (start, None)))
+    Ok(as_chess960
+        .filter(is_untouched)
+        .map_or((start, as_chess960), |start| (start, None)))
 }
 
 /// The number that stands before the first move, and whether it has an ellipsis.
 fn first_number(elements: &[MovetextElement]) -> Option<(u32, bool)> {
-    let first_move = elements.iter().position(|element| matches!(element.content, Content::Move(_)))?;
-    elements[..first_move].iter().rev().find_map(|element| match element.content {
-        Content::Number { value, ellipsis } => Some((value, ellipsis)),
-        _ => None,
-    })
+    let first_move = elements
+        .iter()
+        .position(|element| matches!(element.content, Content::Move(_)))?;
+    elements[..first_move]
+        .iter()
+        .rev()
+        .find_map(|element| match element.content {
+            Content::Number { value, ellipsis } => Some((value, ellipsis)),
+            _ => None,
+        })
 }
 
 /// A mate on the board outranks the tag, and the tag outranks the end of the movetext.
@@ -84,13 +127,23 @@ fn settle_result(record: &mut PgnGame, ending: Option<&'static str>) -> Option<P
     let says_something = |text: &&str| !["", "*", "?"].contains(text);
     let tag = record.tag("Result").map(str::trim).filter(says_something);
     let ending = ending.filter(says_something);
-    let end = record.main.plies.iter().fold(record.start, |position, ply| ply.after(&position));
+    let end = record
+        .main
+        .plies
+        .iter()
+        .fold(record.start, |position, ply| ply.after(&position));
     let taken = match tag.and_then(lexer::result).or(ending) {
         Some(_) if end.is_checkmate() => result_text(Some(!end.side())),
         claimed => claimed.unwrap_or("*"),
     };
-    let overruled = tag.into_iter().chain(ending).find(|&written| lexer::result(written) != Some(taken));
-    let warning = overruled.map(|written| PgnWarningKind::ResultChanged { written: excerpt(written), taken });
+    let overruled = tag
+        .into_iter()
+        .chain(ending)
+        .find(|&written| lexer::result(written) != Some(taken));
+    let warning = overruled.map(|written| PgnWarningKind::ResultChanged {
+        written: excerpt(written),
+        taken,
+    });
     record.set_tag("Result", taken);
     warning
 }
@@ -134,24 +187,38 @@ impl Reading {
         }
         if best.language != preferred {
             // Languages share letters, so several may well give the same moves. That is no ambiguity.
-            let rival = readings.iter().find(|rival| rank(rival) == rank(&best) && rival.main != best.main);
+            let rival = readings
+                .iter()
+                .find(|rival| rank(rival) == rank(&best) && rival.main != best.main);
             if let Some(rival) = rival {
                 return Err(PgnError {
                     line,
                     cause: PgnErrorKind::AmbiguousLanguage(best.language, rival.language),
                 });
             }
-            best.warnings.push(PgnWarning { line, cause: PgnWarningKind::LanguageAssumed(best.language) });
+            best.warnings.push(PgnWarning {
+                line,
+                cause: PgnWarningKind::LanguageAssumed(best.language),
+            });
         }
         Ok(best)
     }
 
     fn new(elements: &[MovetextElement], start: Position, language: Language) -> Self {
-        let number_offset = first_number(elements)
-            .map_or(0, |(number, _)| i64::from(number) - i64::from(start.fullmove_number()));
+        let number_offset = first_number(elements).map_or(0, |(number, _)| {
+            i64::from(number) - i64::from(start.fullmove_number())
+        });
         let (main, progress, misnumbered, fault, warnings) = Default::default();
-        let mut reading =
-            Self { start, language, main, number_offset, progress, misnumbered, fault, warnings };
+        let mut reading = Self {
+            start,
+            language,
+            main,
+            number_offset,
+            progress,
+            misnumbered,
+            fault,
+            warnings,
+        };
         match reading.play(elements, start, true) {
             Ok(main) => reading.main = main,
             Err(fault) => reading.fault = Some(fault),
@@ -161,8 +228,9 @@ impl Reading {
 
     /// The main line may hold only pawn moves, and then the variations must show the language.
     fn rejected_variations(&self) -> usize {
-        let is_rejection =
-            |warning: &&PgnWarning| matches!(warning.cause, PgnWarningKind::VariationKeptAsComment(_));
+        let is_rejection = |warning: &&PgnWarning| {
+            matches!(warning.cause, PgnWarningKind::VariationKeptAsComment(_))
+        };
         self.warnings.iter().filter(is_rejection).count()
     }
 
@@ -173,9 +241,12 @@ impl Reading {
         start: Position,
         is_main: bool,
     ) -> Result<Variation, PgnError> {
-        let (mut variation, mut position, mut previous) = (Variation::default(), start, None);
+        let mut variation = Variation::default();
+        let mut position = start;
+        let mut previous = None;
         // A number and glyphs that wait for their move, as in `$142 12. Nf3`.
-        let (mut number, mut glyphs) = (None, Vec::new());
+        let mut number = None;
+        let mut glyphs = Vec::new();
         for element in elements {
             let mut comments = Vec::new();
             match (&element.content, variation.plies.last_mut()) {
@@ -184,7 +255,9 @@ impl Reading {
                 (&Content::Glyph(glyph), _) => glyphs.push(glyph),
                 (Content::Comment(text), _) => comments.push(text.clone()),
                 (Content::Brackets(inner), ply) => {
-                    match previous.and_then(|previous| self.alternative(inner, previous, &position)).zip(ply)
+                    match previous
+                        .and_then(|previous| self.alternative(inner, previous, &position))
+                        .zip(ply)
                     {
                         Some((alternative, ply)) => ply.alternatives.push(alternative),
                         None => comments = self.as_comments(element, inner),
@@ -196,13 +269,23 @@ impl Reading {
                         self.check_number(written, &position, element.line);
                     }
                     self.progress += usize::from(is_main);
-                    (previous, position) = (Some(position), ply.after(&position));
-                    variation.plies.push(Ply { glyphs: std::mem::take(&mut glyphs), ..ply });
+                    previous = Some(position);
+                    position = ply.after(&position);
+                    variation.plies.push(Ply {
+                        glyphs: std::mem::take(&mut glyphs),
+                        ..ply
+                    });
                 }
             }
             // A comment belongs to the move before it, or else to the line as a whole.
-            let Variation { comments: opening, plies } = &mut variation;
-            plies.last_mut().map_or(opening, |ply| &mut ply.comments).append(&mut comments);
+            let Variation {
+                comments: opening,
+                plies,
+            } = &mut variation;
+            plies
+                .last_mut()
+                .map_or(opening, |ply| &mut ply.comments)
+                .append(&mut comments);
         }
         Ok(variation)
     }
@@ -213,10 +296,17 @@ impl Reading {
             return Ok(Ply::default());
         }
         match position.parse_san_in(text, self.language) {
-            Ok(mv) => Ok(Ply { mv: Some(mv), ..Ply::default() }),
-            Err(error) => {
-                Err(PgnError { line, cause: PgnErrorKind::Move { number: position.move_number(), error } })
-            }
+            Ok(mv) => Ok(Ply {
+                mv: Some(mv),
+                ..Ply::default()
+            }),
+            Err(error) => Err(PgnError {
+                line,
+                cause: PgnErrorKind::Move {
+                    number: position.move_number(),
+                    error,
+                },
+            }),
         }
     }
 
@@ -229,12 +319,17 @@ impl Reading {
     ) -> Option<Variation> {
         // `3. Nxe5 (3... O-O)` goes on with the game, even if White could have castled too.
         let next_number = (self.written_number(after), after.side() == Color::Black);
-        if first_number(inner).is_some_and(|(value, ellipsis)| (value.into(), ellipsis) == next_number) {
+        if first_number(inner)
+            .is_some_and(|(value, ellipsis)| (value.into(), ellipsis) == next_number)
+        {
             return None;
         }
         // If these brackets are rejected whole, what was said of those inside them no longer holds.
         let known = self.warnings.len();
-        let line = self.play(inner, from, false).ok().filter(|line| !line.plies.is_empty());
+        let line = self
+            .play(inner, from, false)
+            .ok()
+            .filter(|line| !line.plies.is_empty());
         if line.is_none() {
             self.warnings.truncate(known);
         }
@@ -242,13 +337,26 @@ impl Reading {
     }
 
     /// Brackets that hold no variation lose none of their text, and do not cost the game.
-    fn as_comments(&mut self, brackets: &MovetextElement, inner: &[MovetextElement]) -> Vec<String> {
-        if inner.iter().all(|element| matches!(element.content, Content::Comment(_))) {
-            return inner.iter().map(|element| element.content.to_string()).collect();
+    fn as_comments(
+        &mut self,
+        brackets: &MovetextElement,
+        inner: &[MovetextElement],
+    ) -> Vec<String> {
+        if inner
+            .iter()
+            .all(|element| matches!(element.content, Content::Comment(_)))
+        {
+            return inner
+                .iter()
+                .map(|element| element.content.to_string())
+                .collect();
         }
         let text = brackets.content.to_string();
         let cause = PgnWarningKind::VariationKeptAsComment(excerpt(&text));
-        self.warnings.push(PgnWarning { line: brackets.line, cause });
+        self.warnings.push(PgnWarning {
+            line: brackets.line,
+            cause,
+        });
         vec![text]
     }
 
@@ -262,7 +370,10 @@ impl Reading {
         let counted = self.written_number(position);
         if i64::from(written) != counted && !self.misnumbered {
             self.misnumbered = true;
-            self.warnings.push(PgnWarning { line, cause: PgnWarningKind::MoveNumber { written, counted } });
+            self.warnings.push(PgnWarning {
+                line,
+                cause: PgnWarningKind::MoveNumber { written, counted },
+            });
         }
     }
 }

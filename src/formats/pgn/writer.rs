@@ -24,11 +24,22 @@ impl PgnGame {
     fn export_tags(&self) -> Vec<(&str, String)> {
         let roster = ROSTER.map(|(name, unknown)| (name, self.tag(name).unwrap_or(unknown).into()));
         // Other programs know these only in this letter case.
-        let variant = self.tag("Variant").map(|variant| ("Variant", variant.into()));
-        let start = self.tag("FEN").map(|_| [("SetUp", "1".into()), ("FEN", self.start.to_fen())]);
-        let others = self.tags.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        let mut tags: Vec<_> =
-            roster.into_iter().chain(variant).chain(start.into_iter().flatten()).chain(others).collect();
+        let variant = self
+            .tag("Variant")
+            .map(|variant| ("Variant", variant.into()));
+        let start = self
+            .tag("FEN")
+            .map(|_| [("SetUp", "1".into()), ("FEN", self.start.to_fen())]);
+        let others = self
+            .tags
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.clone()));
+        let mut tags: Vec<_> = roster
+            .into_iter()
+            .chain(variant)
+            .chain(start.into_iter().flatten())
+            .chain(others)
+            .collect();
         let mut seen = HashSet::new();
         tags.retain(|(name, _)| seen.insert(name.to_lowercase()));
         tags
@@ -38,7 +49,11 @@ impl PgnGame {
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (name, value) in self.export_tags() {
-            writeln!(f, "[{name} \"{}\"]", printable(&value).replace('\\', "\\\\").replace('"', "\\\""))?;
+            writeln!(
+                f,
+                "[{name} \"{}\"]",
+                printable(&value).replace('\\', "\\\\").replace('"', "\\\"")
+            )?;
         }
         let mut words = Vec::new();
         write_variation(&self.main, self.start, &mut words);
@@ -53,7 +68,11 @@ impl fmt::Display for PgnGame {
                 _ => "\n",
             };
             write!(f, "{gap}{word}")?;
-            column = if gap == " " { column + 1 } else { gap.len() - 1 } + word.len();
+            column = if gap == " " {
+                column + 1
+            } else {
+                gap.len() - 1
+            } + word.len();
         }
         writeln!(f)
     }
@@ -61,13 +80,22 @@ impl fmt::Display for PgnGame {
 
 /// Adds the pieces of text between which a line may break.
 fn write_variation(variation: &Variation, mut position: Position, words: &mut Vec<String>) {
-    words.extend(variation.comments.iter().flat_map(|text| comment_words(text)));
+    words.extend(
+        variation
+            .comments
+            .iter()
+            .flat_map(|text| comment_words(text)),
+    );
     // Black's move has a number only where something stands between it and White's.
     let mut interrupted = true;
     for ply in &variation.plies {
         let san = ply.mv.map_or("--".into(), |mv| position.to_san(mv));
         let numbered = interrupted || position.side() == Color::White;
-        words.push(if numbered { format!("{} {san}", position.move_number()) } else { san });
+        words.push(if numbered {
+            format!("{} {san}", position.move_number())
+        } else {
+            san
+        });
         words.extend(ply.glyphs.iter().map(|glyph| format!("${glyph}")));
         words.extend(ply.comments.iter().flat_map(|text| comment_words(text)));
         for alternative in &ply.alternatives {
@@ -83,7 +111,10 @@ fn write_variation(variation: &Variation, mut position: Position, words: &mut Ve
 /// A comment with its braces, cut where a line may break.
 fn comment_words(text: &str) -> Vec<String> {
     // PGN has no way to escape a brace.
-    let braced = format!("{{{}}}", printable(text).trim().replace('{', "(").replace('}', ")"));
+    let braced = format!(
+        "{{{}}}",
+        printable(text).trim().replace('{', "(").replace('}', ")")
+    );
     let mut words: Vec<String> = Vec::new();
     for word in braced.split(' ').filter(|word| !word.is_empty()) {
         // Many programs look for a command such as `[%clk 0:01:00]` within one line.

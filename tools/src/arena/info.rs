@@ -11,18 +11,24 @@ pub struct ReportedScore {
 }
 
 fn field<T: std::str::FromStr>(words: &[&str], name: &str) -> Option<T> {
-    words.get(words.iter().position(|&word| word == name)? + 1)?.parse().ok()
+    words
+        .get(words.iter().position(|&word| word == name)? + 1)?
+        .parse()
+        .ok()
 }
 
 fn words(line: &str) -> Vec<&str> {
-    line.split_whitespace().take_while(|&word| word != "string").collect()
+    line.split_whitespace()
+        .take_while(|&word| word != "string")
+        .collect()
 }
 
 impl ReportedScore {
     pub fn of(line: &str) -> Option<Self> {
         let words = words(line);
         let mate: Option<i32> = field(&words, "mate");
-        let centipawns = field(&words, "cp").or(mate.map(|moves| if moves > 0 { 30_000 } else { -30_000 }))?;
+        let centipawns =
+            field(&words, "cp").or(mate.map(|moves| if moves > 0 { 30_000 } else { -30_000 }))?;
         (field(&words, "multipv").unwrap_or(1) == 1).then(|| Self {
             centipawns,
             mate,
@@ -36,9 +42,20 @@ impl std::fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.mate {
             Some(moves) => {
-                write!(f, "{}M{}/{}", if moves > 0 { '+' } else { '-' }, plies_to_mate(moves), self.depth)
+                write!(
+                    f,
+                    "{}M{}/{}",
+                    if moves > 0 { '+' } else { '-' },
+                    plies_to_mate(moves),
+                    self.depth
+                )
             }
-            None => write!(f, "{:+.2}/{}", f64::from(self.centipawns) / 100.0, self.depth),
+            None => write!(
+                f,
+                "{:+.2}/{}",
+                f64::from(self.centipawns) / 100.0,
+                self.depth
+            ),
         }
     }
 }
@@ -54,7 +71,10 @@ impl ReportedWork {
     pub fn of(line: &str) -> Option<Self> {
         let words = words(line);
         let count = |name: &str| field::<u64>(&words, name).map(|count| count as f64);
-        Some(Self { nodes: count("nodes")?, milliseconds: count("time")? })
+        Some(Self {
+            nodes: count("nodes")?,
+            milliseconds: count("time")?,
+        })
     }
 
     pub fn add(&mut self, other: Self) {
@@ -75,11 +95,18 @@ fn plies_to_mate(moves: i32) -> usize {
 /// A line's moves must be legal and stop where the game does; an exact mate score needs all of them.
 pub fn has_sound_pv(line: &str, game: &Game, variant: Variant) -> bool {
     let words = words(line);
-    let Some(start) = words.iter().position(|&word| word == "pv") else { return true };
-    let moves = words[start + 1..].iter().take_while(|word| word.contains(|c: char| c.is_ascii_digit()));
-    let (mut game, mut plies) = (game.recent(), 0);
+    let Some(start) = words.iter().position(|&word| word == "pv") else {
+        return true;
+    };
+    let moves = words[start + 1..]
+        .iter()
+        .take_while(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let mut game = game.recent();
+    let mut plies = 0;
     for text in moves {
-        let over = game.outcome().is_some_and(|outcome| outcome.ending != Ending::InsufficientMaterial);
+        let over = game
+            .outcome()
+            .is_some_and(|outcome| outcome.ending != Ending::InsufficientMaterial);
         match game.position().parse_uci(text, variant) {
             Ok(mv) if !over => game.play(mv),
             _ => return false,
@@ -103,7 +130,11 @@ mod tests {
             sound("info score mate -2 pv f2f3 e7e5 g2g4 d8h4")
                 && sound("info score mate 9 lowerbound pv e2e4")
         );
-        assert!(!sound("info score cp 1 pv e2e4 e2e4") && !sound("info score mate -2 pv f2f3 e7e5"));
-        assert!(!sound("info pv g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8 e2e4"));
+        assert!(
+            !sound("info score cp 1 pv e2e4 e2e4") && !sound("info score mate -2 pv f2f3 e7e5")
+        );
+        assert!(!sound(
+            "info pv g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8 e2e4"
+        ));
     }
 }

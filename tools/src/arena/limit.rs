@@ -37,9 +37,15 @@ impl TimeControl {
             let kinds = [
                 ("nodes", Self::Nodes(number)),
                 ("depth", Self::Depth(number)),
-                ("movetime", Self::MoveTime(Duration::from_millis(number.min(1 << 40)))),
+                (
+                    "movetime",
+                    Self::MoveTime(Duration::from_millis(number.min(1 << 40))),
+                ),
             ];
-            return kinds.into_iter().find(|&(name, _)| name == kind).map(|(_, limit)| limit);
+            return kinds
+                .into_iter()
+                .find(|&(name, _)| name == kind)
+                .map(|(_, limit)| limit);
         }
         let (moves, text) = match text.split_once('/') {
             Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
@@ -58,7 +64,14 @@ impl TimeControl {
 
     /// The value of PGN's `TimeControl` tag.
     pub fn tag(self) -> String {
-        let Self::Clock { moves, base, increment } = self else { return "-".into() };
+        let Self::Clock {
+            moves,
+            base,
+            increment,
+        } = self
+        else {
+            return "-".into();
+        };
         let moves = moves.map_or(String::new(), |moves| format!("{moves}/"));
         format!("{moves}{}+{}", base.as_secs_f64(), increment.as_secs_f64())
     }
@@ -72,8 +85,16 @@ pub struct MatchClock {
 
 impl MatchClock {
     pub fn new(limit: TimeControl) -> Self {
-        let left = if let TimeControl::Clock { base, .. } = limit { base } else { Duration::ZERO };
-        Self { limit, left, moves_made: 0 }
+        let left = if let TimeControl::Clock { base, .. } = limit {
+            base
+        } else {
+            Duration::ZERO
+        };
+        Self {
+            limit,
+            left,
+            moves_made: 0,
+        }
     }
 
     /// What the next move may take, if it is timed.
@@ -87,10 +108,16 @@ impl MatchClock {
 
     pub fn spend(&mut self, time: Duration) {
         self.moves_made += 1;
-        if let TimeControl::Clock { moves, base, increment } = self.limit {
+        if let TimeControl::Clock {
+            moves,
+            base,
+            increment,
+        } = self.limit
+        {
             let new_period = moves.is_some_and(|moves| self.moves_made.is_multiple_of(moves));
-            self.left =
-                self.left.saturating_sub(time) + increment + if new_period { base } else { Duration::ZERO };
+            self.left = self.left.saturating_sub(time)
+                + increment
+                + if new_period { base } else { Duration::ZERO };
         }
     }
 
@@ -103,14 +130,17 @@ impl MatchClock {
             TimeControl::MoveTime(time) => format!("movetime {}", time.as_millis()),
             TimeControl::Clock { moves, .. } => {
                 let clocks = timers.iter().zip(["w", "b"]).filter_map(|(timer, letter)| {
-                    let TimeControl::Clock { increment, .. } = timer.limit else { return None };
+                    let TimeControl::Clock { increment, .. } = timer.limit else {
+                        return None;
+                    };
                     Some(format!(
                         "{letter}time {} {letter}inc {}",
                         timer.left.as_millis(),
                         increment.as_millis()
                     ))
                 });
-                let to_go = moves.map(|moves| format!("movestogo {}", moves - own.moves_made % moves));
+                let to_go =
+                    moves.map(|moves| format!("movestogo {}", moves - own.moves_made % moves));
                 clocks.chain(to_go).collect::<Vec<_>>().join(" ")
             }
         }
@@ -135,7 +165,9 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "0", "-1+1", "1+nan", "0/5", "nodes=0", "plies=3", "1e300"] {
+        for text in [
+            "", "0", "-1+1", "1+nan", "0/5", "nodes=0", "plies=3", "1e300",
+        ] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }
     }

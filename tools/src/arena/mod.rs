@@ -102,17 +102,36 @@ pub fn run(args: &MatchArgs) -> Result<()> {
         hypotheses.is_none_or(|[low, high]| -1000.0 < low && low < high && high < 1000.0),
         "--sprt needs ELO0 below ELO1, both within 1000"
     );
-    let games = args.games.unwrap_or(if hypotheses.is_some() { 1 << 32 } else { 100 }).next_multiple_of(2);
+    let games = args
+        .games
+        .unwrap_or(if hypotheses.is_some() { 1 << 32 } else { 100 })
+        .next_multiple_of(2);
     let mut arena = Match::new(args, games)?;
-    args.pgn.iter().chain(&args.state).try_for_each(|output| files::ensure_apart(output, arena.inputs()))?;
+    args.pgn
+        .iter()
+        .chain(&args.state)
+        .try_for_each(|output| files::ensure_apart(output, arena.inputs()))?;
     let names = arena.names()?;
-    let state = args.state.as_ref().map(|path| StateFile::new(path, arena.identity(&names)));
-    let mut scoreboard = state.as_ref().map(StateFile::load).transpose()?.flatten().unwrap_or_default();
-    (scoreboard.names, scoreboard.hypotheses) = (names, hypotheses);
+    let state = args
+        .state
+        .as_ref()
+        .map(|path| StateFile::new(path, arena.identity(&names)));
+    let mut scoreboard = state
+        .as_ref()
+        .map(StateFile::load)
+        .transpose()?
+        .flatten()
+        .unwrap_or_default();
+    scoreboard.names = names;
+    scoreboard.hypotheses = hypotheses;
     arena.resume(&scoreboard);
     // Saving at once shows a path that cannot be written before any game is played.
     state.iter().try_for_each(|state| state.save(&scoreboard))?;
-    let mut pgn = args.pgn.as_ref().map(|path| open_pgn(path, args)).transpose()?;
+    let mut pgn = args
+        .pgn
+        .as_ref()
+        .map(|path| open_pgn(path, args))
+        .transpose()?;
 
     let bar = progress::bar(games, "games").with_position(scoreboard.finished.count());
     let outcome = arena.play(|number, played| {
@@ -124,21 +143,30 @@ pub fn run(args: &MatchArgs) -> Result<()> {
         // The game is written before the state that counts it, so that no counted game is missing.
         if let Some(file) = pgn.as_mut().filter(|_| evidence != Evidence::Repeat) {
             let text = pgn_text(number, played, &scoreboard.names);
-            file.write_all(text.as_bytes()).context("cannot write the PGN file")?;
+            file.write_all(text.as_bytes())
+                .context("cannot write the PGN file")?;
             // A pipe or a terminal has no disk to reach.
             file.sync_data().ok();
         }
         state.iter().try_for_each(|state| state.save(&scoreboard))
     });
     bar.finish_and_clear();
-    say(if args.json { scoreboard.to_json().to_string() } else { scoreboard.summary() });
+    say(if args.json {
+        scoreboard.to_json().to_string()
+    } else {
+        scoreboard.summary()
+    });
     ensure!(!INTERRUPTED.load(Relaxed), "the match was interrupted");
     outcome
 }
 
 fn open_pgn(path: &Path, args: &MatchArgs) -> Result<File> {
     files::ensure_apart(path, &args.state)?;
-    OpenOptions::new().append(true).create(true).open(path).with_context(|| files::cannot_write(path))
+    OpenOptions::new()
+        .append(true)
+        .create(true)
+        .open(path)
+        .with_context(|| files::cannot_write(path))
 }
 
 fn pgn_text(number: u64, PlayedGame { mut pgn, .. }: PlayedGame, names: &[String; 2]) -> String {
@@ -160,9 +188,12 @@ fn show_progress(bar: &ProgressBar, scoreboard: &Scoreboard) {
 
 impl<'a> Match<'a> {
     fn new(args: &'a MatchArgs, games: u64) -> Result<Self> {
-        let mut book =
-            args.openings.as_ref().map_or(Ok(Vec::new()), |path| openings::read(path, Variant::Chess960))?;
-        let needs_960 = book.iter().any(|position| position.variant() == Variant::Chess960);
+        let mut book = args.openings.as_ref().map_or(Ok(Vec::new()), |path| {
+            openings::read(path, Variant::Chess960)
+        })?;
+        let needs_960 = book
+            .iter()
+            .any(|position| position.variant() == Variant::Chess960);
         ensure!(
             args.rules.chess960 || !needs_960,
             "the openings have Chess960 castling rights; add --chess960"
@@ -173,9 +204,14 @@ impl<'a> Match<'a> {
         book.shuffle(&mut StdRng::seed_from_u64(args.seed));
 
         let contestant = |program: &PathBuf, own: &[(String, String)], limit: TimeControl| {
-            let implied = [("UCI_Chess960", args.rules.chess960), ("Ponder", args.rules.ponder)];
-            let implied =
-                implied.into_iter().filter(|&(_, on)| on).map(|(name, _)| (name.into(), "true".into()));
+            let implied = [
+                ("UCI_Chess960", args.rules.chess960),
+                ("Ponder", args.rules.ponder),
+            ];
+            let implied = implied
+                .into_iter()
+                .filter(|&(_, on)| on)
+                .map(|(name, _)| (name.into(), "true".into()));
             Contestant {
                 program: program.clone(),
                 options: implied.chain([&args.option, own].concat()).collect(),
@@ -183,7 +219,11 @@ impl<'a> Match<'a> {
             }
         };
         let first = contestant(&args.first, &args.first_option, args.limit);
-        let second = contestant(&args.second, &args.second_option, args.second_limit.unwrap_or(args.limit));
+        let second = contestant(
+            &args.second,
+            &args.second_option,
+            args.second_limit.unwrap_or(args.limit),
+        );
         Ok(Self {
             args,
             contestants: [first, second],
@@ -196,10 +236,16 @@ impl<'a> Match<'a> {
 
     /// Starts each engine once, so that a wrong path or option is found before any game.
     fn names(&self) -> Result<[String; 2]> {
-        let name =
-            |index: usize| EngineProcess::start(&self.contestants[index]).map(|player| player.name.clone());
-        let (first, second) = (name(0)?, name(1)?);
-        Ok(if first == second { [first + " (first)", second + " (second)"] } else { [first, second] })
+        let name = |index: usize| {
+            EngineProcess::start(&self.contestants[index]).map(|player| player.name.clone())
+        };
+        let first = name(0)?;
+        let second = name(1)?;
+        Ok(if first == second {
+            [first + " (first)", second + " (second)"]
+        } else {
+            [first, second]
+        })
     }
 
     /// The files that the match reads: the openings, the engines, and whatever their options name.
@@ -214,17 +260,33 @@ impl<'a> Match<'a> {
     /// All that the results depend on. The number of games, and of games at once, may change.
     fn identity(&self, names: &[String; 2]) -> Identity {
         let content = |path: &Path| {
-            path.is_file().then(|| fingerprint(path).ok()).flatten().unwrap_or(path.display().to_string())
+            path.is_file()
+                .then(|| fingerprint(path).ok())
+                .flatten()
+                .unwrap_or(path.display().to_string())
         };
         let mut identity = Identity::default();
-        for ((which, engine), name) in ["first", "second"].into_iter().zip(&self.contestants).zip(names) {
-            identity.set(&format!("the {which} engine"), (name, content(&engine.program)));
+        for ((which, engine), name) in ["first", "second"]
+            .into_iter()
+            .zip(&self.contestants)
+            .zip(names)
+        {
+            identity.set(
+                &format!("the {which} engine"),
+                (name, content(&engine.program)),
+            );
             identity.set(&format!("the {which} engine's limit"), engine.limit);
             for (option, value) in &engine.options {
-                identity.set(&format!("the {which} engine's {option}"), content(Path::new(value)));
+                identity.set(
+                    &format!("the {which} engine's {option}"),
+                    content(Path::new(value)),
+                );
             }
         }
-        identity.set("the checksum of --openings in the order of --seed", hash_positions(&self.book));
+        identity.set(
+            "the checksum of --openings in the order of --seed",
+            hash_positions(&self.book),
+        );
         identity.set("--seed", self.args.seed);
         identity.set("--sprt", self.args.sprt.as_deref().unwrap_or_default());
         identity.set("the rules' setting", &self.args.rules);
@@ -235,7 +297,8 @@ impl<'a> Match<'a> {
     fn resume(&mut self, scoreboard: &Scoreboard) {
         self.earlier = scoreboard.finished.clone();
         if scoreboard.is_settled() {
-            self.end.fetch_min(self.earlier.end().next_multiple_of(2), Relaxed);
+            self.end
+                .fetch_min(self.earlier.end().next_multiple_of(2), Relaxed);
         }
     }
 
@@ -246,15 +309,21 @@ impl<'a> Match<'a> {
             let seats: Vec<_> = std::iter::repeat_n(sender, self.args.concurrency.into())
                 .map(|sender| scope.spawn(move || self.play_games(&sender)))
                 .collect();
-            let kept = results.iter().try_for_each(|(number, played)| keep(number, played));
+            let kept = results
+                .iter()
+                .try_for_each(|(number, played)| keep(number, played));
             self.wind_down();
-            seats.into_iter().try_for_each(|seat| seat.join().expect("a seat does not panic")).and(kept)
+            seats
+                .into_iter()
+                .try_for_each(|seat| seat.join().expect("a seat does not panic"))
+                .and(kept)
         })
     }
 
     /// Lets the pairs that have begun finish, and starts no other.
     fn wind_down(&self) {
-        self.end.fetch_min(self.next.load(Relaxed).next_multiple_of(2), Relaxed);
+        self.end
+            .fetch_min(self.next.load(Relaxed).next_multiple_of(2), Relaxed);
     }
 
     /// It follows from the pair's number alone, so a resumed match needs no state for it.
@@ -277,8 +346,9 @@ impl<'a> Match<'a> {
 
     /// Plays one game after another with the same two processes, replacing any that fails.
     fn play_games(&self, results: &Sender<(u64, PlayedGame)>) -> Result<()> {
-        let start =
-            |index: usize| EngineProcess::start(&self.contestants[index]).inspect_err(|_| self.wind_down());
+        let start = |index: usize| {
+            EngineProcess::start(&self.contestants[index]).inspect_err(|_| self.wind_down())
+        };
         let mut players = [start(0)?, start(1)?];
         loop {
             let number = self.next.fetch_add(1, Relaxed);
@@ -287,20 +357,27 @@ impl<'a> Match<'a> {
             } else if self.earlier.contains(number) {
                 continue;
             }
-            let (mut seated, mut limits) =
-                (players.each_mut(), self.contestants.each_ref().map(|contestant| contestant.limit));
+            let mut seated = players.each_mut();
+            let mut limits = self
+                .contestants
+                .each_ref()
+                .map(|contestant| contestant.limit);
             if color_of_first(number) == Color::Black {
                 seated.reverse();
                 limits.reverse();
             }
-            let Some(played) = referee::play(&self.args.rules, &self.opening(number / 2), seated, limits)
+            let Some(played) =
+                referee::play(&self.args.rules, &self.opening(number / 2), seated, limits)
             else {
                 return Ok(());
             };
-            let failed =
-                played.faults.iter().filter(|(_, fault)| matches!(fault, Fault::Crash | Fault::Stall));
-            let failed: Vec<usize> =
-                failed.map(|&(side, _)| usize::from(side != color_of_first(number))).collect();
+            let failed = played
+                .faults
+                .iter()
+                .filter(|(_, fault)| matches!(fault, Fault::Crash | Fault::Stall));
+            let failed: Vec<usize> = failed
+                .map(|&(side, _)| usize::from(side != color_of_first(number)))
+                .collect();
             results.send((number, played))?;
             for index in failed {
                 players[index] = start(index)?;

@@ -53,13 +53,25 @@ impl EngineProcess {
             .with_context(|| format!("cannot start {program}"))?;
         let lines = Lines::new(process.stdout.take().expect("it is piped"));
         let (sender, output) = crossbeam_channel::bounded(4096);
-        std::thread::spawn(move || lines.flatten().try_for_each(|line| sender.send((Instant::now(), line))));
+        std::thread::spawn(move || {
+            lines
+                .flatten()
+                .try_for_each(|line| sender.send((Instant::now(), line)))
+        });
 
-        let mut player = Self { name: program.to_string(), process, output };
-        let (mut name, mut offered) = (None, Vec::new());
+        let mut player = Self {
+            name: program.to_string(),
+            process,
+            output,
+        };
+        let mut name = None;
+        let mut offered = Vec::new();
         player.send("uci");
         let greeting = player.wait_for("uciok", Instant::now() + PATIENCE, |line| {
-            name = line.strip_prefix("id name ").map(str::to_owned).or(name.take());
+            name = line
+                .strip_prefix("id name ")
+                .map(str::to_owned)
+                .or(name.take());
             offered.extend(
                 line.strip_prefix("option name ")
                     .and_then(|rest| rest.split_once(" type "))
@@ -69,14 +81,19 @@ impl EngineProcess {
         greeting.map_err(|silence| anyhow!("{program} did not answer 'uci': {silence:?}"))?;
         player.name = name.unwrap_or(player.name.clone());
         for (option, value) in &contestant.options {
-            ensure!(offered.contains(&option.to_lowercase()), "{program} has no option '{option}'");
+            ensure!(
+                offered.contains(&option.to_lowercase()),
+                "{program} has no option '{option}'"
+            );
             player.send(&format!("setoption name {option} value {value}"));
         }
         // An engine that refuses a value would go on to play with another.
         let mut refusal = None;
         player.send("isready");
         let ready = player.wait_for("readyok", Instant::now() + PATIENCE, |line| {
-            refusal = refusal.take().or(line.strip_prefix("info string error: ").map(str::to_owned));
+            refusal = refusal
+                .take()
+                .or(line.strip_prefix("info string error: ").map(str::to_owned));
         });
         ready.map_err(|silence| anyhow!("{program} did not answer 'isready': {silence:?}"))?;
         refusal.map_or(Ok(player), |cause| Err(anyhow!("{program}: {cause}")))
@@ -91,7 +108,8 @@ impl EngineProcess {
 
     pub fn new_game(&mut self) -> Result<(), Silence> {
         self.send("ucinewgame\nisready");
-        self.wait_for("readyok", Instant::now() + PATIENCE, |_| {}).map(drop)
+        self.wait_for("readyok", Instant::now() + PATIENCE, |_| {})
+            .map(drop)
     }
 
     /// The next line that starts with `word`, and when it came. Those before it go to `other`.
@@ -103,7 +121,9 @@ impl EngineProcess {
     ) -> Result<(Instant, String), Silence> {
         while !INTERRUPTED.load(Relaxed) {
             match self.output.recv_timeout(Duration::from_millis(50)) {
-                Ok((time, line)) if line.split_whitespace().next() == Some(word) => return Ok((time, line)),
+                Ok((time, line)) if line.split_whitespace().next() == Some(word) => {
+                    return Ok((time, line));
+                }
                 Ok((time, line)) if time <= deadline => other(&line),
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Crash),
                 _ if Instant::now() > deadline => return Err(Silence::Stall),

@@ -43,7 +43,13 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub const NAMES: [&str; 5] = ["crashes", "stalls", "illegal moves", "lost flags", "bad PVs"];
+    pub const NAMES: [&str; 5] = [
+        "crashes",
+        "stalls",
+        "illegal moves",
+        "lost flags",
+        "bad PVs",
+    ];
 }
 
 pub struct PlayedGame {
@@ -101,7 +107,8 @@ pub fn play(
     players: [&mut EngineProcess; 2],
     limits: [TimeControl; 2],
 ) -> Option<PlayedGame> {
-    let (command, timers) = (format!("position fen {}", start.to_fen()), limits.map(MatchClock::new));
+    let command = format!("position fen {}", start.to_fen());
+    let timers = limits.map(MatchClock::new);
     let game = Game::new(*start);
     let mut referee = Referee {
         rules,
@@ -131,9 +138,22 @@ pub fn play(
     let mut pgn = referee.to_pgn(&termination);
     pgn.set_tag("Result", result_text(winner));
     pgn.set_tag("Termination", termination.tag());
-    pgn.set_tag("TimeControl", if limits[0] == limits[1] { limits[0].tag() } else { "?".into() });
+    pgn.set_tag(
+        "TimeControl",
+        if limits[0] == limits[1] {
+            limits[0].tag()
+        } else {
+            "?".into()
+        },
+    );
     let fingerprint = hash_positions(referee.game.positions());
-    Some(PlayedGame { pgn, fingerprint, winner, faults: referee.faults, work: referee.work })
+    Some(PlayedGame {
+        pgn,
+        fingerprint,
+        winner,
+        faults: referee.faults,
+        work: referee.work,
+    })
 }
 
 fn blame(side: Color) -> impl Fn(Silence) -> Abort {
@@ -207,42 +227,77 @@ impl Referee<'_> {
         let mut pgn = PgnGame::of(&self.game, self.rules.variant());
         for (ply, (claim, time)) in pgn.main.plies.iter_mut().zip(&self.claims) {
             let score = claim.map_or(String::new(), |claim| format!("{claim} "));
-            ply.comments.push(format!("{score}{:.3}s", time.as_secs_f64()));
+            ply.comments
+                .push(format!("{score}{:.3}s", time.as_secs_f64()));
         }
-        let last = pgn.main.plies.last_mut().map_or(&mut pgn.main.comments, |ply| &mut ply.comments);
+        let last = pgn
+            .main
+            .plies
+            .last_mut()
+            .map_or(&mut pgn.main.comments, |ply| &mut ply.comments);
         last.push(termination.comment());
         pgn
     }
 
     fn turn(&mut self, side: Color) -> Result<(), Abort> {
-        let (index, variant) = (side.index(), self.rules.variant());
-        let hit = self.expected[index].take_if(|mv| self.game.moves().last() == Some(mv)).is_some();
+        let index = side.index();
+        let variant = self.rules.variant();
+        let hit = self.expected[index]
+            .take_if(|mv| self.game.moves().last() == Some(mv))
+            .is_some();
         self.end_pondering(side)?;
-        let go = format!("{}\ngo {}", self.command, MatchClock::go_arguments(&self.timers, side));
-        let (start, allowance, mut lines) = (Instant::now(), self.timers[index].allowance(), Vec::new());
+        let go = format!(
+            "{}\ngo {}",
+            self.command,
+            MatchClock::go_arguments(&self.timers, side)
+        );
+        let start = Instant::now();
+        let allowance = self.timers[index].allowance();
+        let mut lines = Vec::new();
         self.players[index].send(if hit { "ponderhit" } else { &go });
-        let deadline = start + allowance.unwrap_or(UNTIMED) + Duration::from_secs(self.rules.stall.into());
-        let answer = self.players[index].wait_for("bestmove", deadline, |line| lines.push(line.to_owned()));
+        let deadline =
+            start + allowance.unwrap_or(UNTIMED) + Duration::from_secs(self.rules.stall.into());
+        let answer =
+            self.players[index].wait_for("bestmove", deadline, |line| lines.push(line.to_owned()));
         let (end, answer) = answer.map_err(blame(side))?;
 
         let time = end.saturating_duration_since(start);
-        if allowance
-            .is_some_and(|allowance| time > allowance + Duration::from_millis(self.rules.margin.into()))
-        {
+        if allowance.is_some_and(|allowance| {
+            time > allowance + Duration::from_millis(self.rules.margin.into())
+        }) {
             return Err(Abort::Forfeit(side, Fault::LostFlag));
         }
         self.timers[index].spend(time);
-        if !lines.iter().all(|line| info::has_sound_pv(line, &self.game, variant)) {
+        if !lines
+            .iter()
+            .all(|line| info::has_sound_pv(line, &self.game, variant))
+        {
             self.faults.push((side, Fault::BadPv));
         }
         let mut moves = answer.split_whitespace().skip(1).step_by(2);
         let mut next_move = |position: &Position| position.parse_uci(moves.next()?, variant).ok();
         let mv = next_move(self.game.position()).ok_or(Abort::Forfeit(side, Fault::IllegalMove))?;
-        self.command +=
-            &format!("{} {}", if self.game.moves().is_empty() { " moves" } else { "" }, mv.to_uci(variant));
+        self.command += &format!(
+            "{} {}",
+            if self.game.moves().is_empty() {
+                " moves"
+            } else {
+                ""
+            },
+            mv.to_uci(variant)
+        );
         self.game.play(mv);
-        self.claims.push((lines.iter().rev().find_map(|line| ReportedScore::of(line)), time));
-        self.work[index].add(lines.iter().rev().find_map(|line| ReportedWork::of(line)).unwrap_or_default());
+        self.claims.push((
+            lines.iter().rev().find_map(|line| ReportedScore::of(line)),
+            time,
+        ));
+        self.work[index].add(
+            lines
+                .iter()
+                .rev()
+                .find_map(|line| ReportedWork::of(line))
+                .unwrap_or_default(),
+        );
 
         if let Some(reply) = next_move(self.game.position()).filter(|_| self.rules.ponder) {
             let arguments = MatchClock::go_arguments(&self.timers, side);
@@ -260,7 +315,9 @@ impl Referee<'_> {
         if self.expected[side.index()].take().is_some() {
             let deadline = Instant::now() + Duration::from_secs(self.rules.stall.into());
             self.players[side.index()].send("stop");
-            self.players[side.index()].wait_for("bestmove", deadline, |_| {}).map_err(blame(side))?;
+            self.players[side.index()]
+                .wait_for("bestmove", deadline, |_| {})
+                .map_err(blame(side))?;
         }
         Ok(())
     }
@@ -268,7 +325,12 @@ impl Referee<'_> {
     fn adjudicate(&self) -> Option<Adjudication> {
         // The last scores, as the side that has just moved sees them.
         let agreed = |plies: usize, holds: &dyn Fn(i32) -> bool| {
-            let recent = self.claims.iter().rev().take(plies).zip([1, -1].into_iter().cycle());
+            let recent = self
+                .claims
+                .iter()
+                .rev()
+                .take(plies)
+                .zip([1, -1].into_iter().cycle());
             recent
                 .filter(|((claim, _), sign)| {
                     claim.is_some_and(|claim| holds(claim.centipawns.saturating_mul(*sign)))
@@ -276,7 +338,8 @@ impl Referee<'_> {
                 .count()
                 == plies
         };
-        let (&MatchRules { resign, draw, .. }, position) = (self.rules, self.game.position());
+        let &MatchRules { resign, draw, .. } = self.rules;
+        let position = self.game.position();
         if resign > 0 && agreed(6, &|score| score <= -resign) {
             Some(Adjudication::Win(position.side()))
         } else if resign > 0 && agreed(6, &|score| score >= resign) {

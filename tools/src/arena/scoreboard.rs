@@ -88,11 +88,20 @@ impl Scoreboard {
     pub fn add(&mut self, number: u64, played: &PlayedGame) -> Evidence {
         let first = color_of_first(number);
         self.finished.insert(number);
-        let half_points = played.winner.map_or(1, |winner| if winner == first { 2 } else { 0 });
-        let game = GameSummary { fingerprint: played.fingerprint, half_points };
+        let half_points = played
+            .winner
+            .map_or(1, |winner| if winner == first { 2 } else { 0 });
+        let game = GameSummary {
+            fingerprint: played.fingerprint,
+            half_points,
+        };
         let evidence = self.count_game(first, game);
         match self.half_played.remove(&(number / 2)) {
-            Some(other) => self.count_pair(if first == Color::White { [game, other] } else { [other, game] }),
+            Some(other) => self.count_pair(if first == Color::White {
+                [game, other]
+            } else {
+                [other, game]
+            }),
             None => _ = self.half_played.insert(number / 2, game),
         }
         for &(side, fault) in &played.faults {
@@ -121,8 +130,16 @@ impl Scoreboard {
     /// may end before its original. A new game beside a used one is left out too: alone, it would measure
     /// the opening's bias, not the engines.
     fn count_pair(&mut self, games: [GameSummary; 2]) {
-        if self.seen.iter().zip(games).all(|(seen, game)| seen.get(&game.fingerprint) == Some(&false)) {
-            self.seen.iter_mut().zip(games).for_each(|(seen, game)| _ = seen.insert(game.fingerprint, true));
+        if self
+            .seen
+            .iter()
+            .zip(games)
+            .all(|(seen, game)| seen.get(&game.fingerprint) == Some(&false))
+        {
+            self.seen
+                .iter_mut()
+                .zip(games)
+                .for_each(|(seen, game)| _ = seen.insert(game.fingerprint, true));
             self.pairs.0[games[0].half_points + games[1].half_points] += 1;
         }
     }
@@ -133,19 +150,31 @@ impl Scoreboard {
     }
 
     pub fn headline(&self) -> String {
-        let ([losses, draws, wins], [elo, low, high]) = (self.games, self.pairs.elo());
+        let [losses, draws, wins] = self.games;
+        let [elo, low, high] = self.pairs.elo();
         let mut text = format!("+{wins} ={draws} -{losses}");
         if self.pairs.count() > 0 {
             text += &format!(", Elo {elo:+.1} (95%: {low:+.1} to {high:+.1})");
         }
         if let Some(hypotheses) = self.hypotheses {
-            text += &format!(", LLR {:+.2} of ±{SPRT_BOUND:.2}", self.pairs.log_likelihood_ratio(hypotheses));
+            text += &format!(
+                ", LLR {:+.2} of ±{SPRT_BOUND:.2}",
+                self.pairs.log_likelihood_ratio(hypotheses)
+            );
         }
         if self.repeats > 0 {
             text += &format!(", {} repeated games left out", self.repeats);
         }
-        let forfeits: u64 = self.faults.iter().flat_map(|faults| &faults[..Fault::BadPv as usize]).sum();
-        if forfeits > 0 { format!("{text}, {forfeits} FORFEITED") } else { text }
+        let forfeits: u64 = self
+            .faults
+            .iter()
+            .flat_map(|faults| &faults[..Fault::BadPv as usize])
+            .sum();
+        if forfeits > 0 {
+            format!("{text}, {forfeits} FORFEITED")
+        } else {
+            text
+        }
     }
 
     pub fn summary(&self) -> String {
@@ -157,15 +186,22 @@ impl Scoreboard {
             self.pairs.0
         );
         if let Some([elo0, elo1]) = self.hypotheses {
-            let verdict = self.verdict.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
+            let verdict =
+                self.verdict.map_or(
+                    "undecided",
+                    |passed| if passed { "passed" } else { "failed" },
+                );
             text += &format!("\nSPRT of {elo0} against {elo1} Elo: {verdict}");
         }
         if self.repeats_in_a_row >= MOST_REPEATS {
             text += "\nThe engines only repeat their games: give the match more openings";
         }
         for (name, faults) in self.names.iter().zip(self.faults) {
-            let counts: Vec<String> =
-                faults.iter().zip(Fault::NAMES).map(|(count, name)| format!("{count} {name}")).collect();
+            let counts: Vec<String> = faults
+                .iter()
+                .zip(Fault::NAMES)
+                .map(|(count, name)| format!("{count} {name}"))
+                .collect();
             text += &format!("\n{name}: {}", counts.join(", "));
         }
         text
@@ -173,9 +209,14 @@ impl Scoreboard {
 
     /// An Elo figure that is not finite is `null`, as is the speed of an engine that reports none.
     pub fn to_json(&self) -> Value {
-        let ([losses, draws, wins], [elo, low, high]) = (self.games, self.pairs.elo());
-        let faults =
-            self.faults.map(|faults| Fault::NAMES.into_iter().zip(faults).collect::<HashMap<_, _>>());
+        let [losses, draws, wins] = self.games;
+        let [elo, low, high] = self.pairs.elo();
+        let faults = self.faults.map(|faults| {
+            Fault::NAMES
+                .into_iter()
+                .zip(faults)
+                .collect::<HashMap<_, _>>()
+        });
         json!({
             "names": self.names, "wins": wins, "draws": draws, "losses": losses, "pairs": self.pairs.0,
             "elo": elo, "low": low, "high": high, "sprt": self.verdict, "faults": faults,
@@ -195,7 +236,13 @@ mod tests {
     fn a_pair_counts_once_even_if_its_copy_overtakes_it() {
         let pgn = PgnGame::of(&Game::new(Position::start()), Variant::Standard);
         let winner = Some(Color::White);
-        let played = PlayedGame { pgn, fingerprint: 7, winner, faults: Vec::new(), work: Default::default() };
+        let played = PlayedGame {
+            pgn,
+            fingerprint: 7,
+            winner,
+            faults: Vec::new(),
+            work: Default::default(),
+        };
         let mut scoreboard = Scoreboard::default();
         for number in [1, 2, 3, 0] {
             scoreboard.add(number, &played);

@@ -33,7 +33,10 @@ pub struct StateFile {
 
 impl StateFile {
     pub fn new(path: &Path, identity: Identity) -> Self {
-        Self { path: path.into(), identity }
+        Self {
+            path: path.into(),
+            identity,
+        }
     }
 
     /// The results so far, or `None` before the match's first start.
@@ -44,15 +47,26 @@ impl StateFile {
             read => read.with_context(|| files::cannot_read(&self.path))?,
         };
         let foreign = || format!("{name} is not the state of a match");
-        let StateVersion { vezir_match: version } = serde_json::from_slice(&bytes).with_context(foreign)?;
-        ensure!(version == VERSION, "{name} has format version {version}, and this build reads {VERSION}");
+        let StateVersion {
+            vezir_match: version,
+        } = serde_json::from_slice(&bytes).with_context(foreign)?;
+        ensure!(
+            version == VERSION,
+            "{name} has format version {version}, and this build reads {VERSION}"
+        );
         let saved: SavedMatch<Scoreboard> = serde_json::from_slice(&bytes).with_context(foreign)?;
-        self.identity.check(&saved.identity).with_context(|| format!("{name} belongs to another match"))?;
+        self.identity
+            .check(&saved.identity)
+            .with_context(|| format!("{name} belongs to another match"))?;
         Ok(Some(saved.scoreboard))
     }
 
     pub fn save(&self, scoreboard: &Scoreboard) -> Result<()> {
-        let saved = SavedMatch { vezir_match: VERSION, identity: self.identity.clone(), scoreboard };
+        let saved = SavedMatch {
+            vezir_match: VERSION,
+            identity: self.identity.clone(),
+            scoreboard,
+        };
         files::replace(&self.path, &serde_json::to_vec(&saved)?)
     }
 }

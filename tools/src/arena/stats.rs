@@ -27,12 +27,21 @@ impl Pentanomial {
     pub fn elo(self) -> [f64; 3] {
         let count = self.count() as f64;
         let mean_of = |value: &dyn Fn(f64) -> f64| {
-            self.0.iter().zip(SCORES).map(|(&n, score)| n as f64 * value(score)).sum::<f64>() / count
+            self.0
+                .iter()
+                .zip(SCORES)
+                .map(|(&n, score)| n as f64 * value(score))
+                .sum::<f64>()
+                / count
         };
         let mean = mean_of(&|score| score);
         let variance = mean_of(&|score| (score - mean).powi(2));
         // Pairs that all ended alike show no spread, but prove little: up to 3 in `count` may differ.
-        let margin = if variance > 0.0 { 1.959_964 * (variance / count).sqrt() } else { 1.5 / count };
+        let margin = if variance > 0.0 {
+            1.959_964 * (variance / count).sqrt()
+        } else {
+            1.5 / count
+        };
         [mean, mean - margin, mean + margin].map(|score| to_elo(score.clamp(0.0, 1.0)))
     }
 
@@ -46,14 +55,28 @@ impl Pentanomial {
     /// frequency by 1 + λ(score − mean), for the λ that gives it this mean.
     fn log_likelihood(self, mean: f64) -> f64 {
         // An outcome that has not been seen is still possible.
-        let terms = || self.0.iter().zip(SCORES).map(|(&n, score)| ((n as f64).max(1e-3), score - mean));
-        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+        let terms = || {
+            self.0
+                .iter()
+                .zip(SCORES)
+                .map(|(&n, score)| ((n as f64).max(1e-3), score - mean))
+        };
+        let mut low = -1.0 / (1.0 - mean);
+        let mut high = 1.0 / mean;
         for _ in 0..60 {
             let lambda = f64::midpoint(low, high);
-            let excess: f64 = terms().map(|(n, offset)| n * offset / (1.0 + lambda * offset)).sum();
-            if excess > 0.0 { low = lambda } else { high = lambda }
+            let excess: f64 = terms()
+                .map(|(n, offset)| n * offset / (1.0 + lambda * offset))
+                .sum();
+            if excess > 0.0 {
+                low = lambda
+            } else {
+                high = lambda
+            }
         }
-        -terms().map(|(n, offset)| n * (f64::midpoint(low, high) * offset).ln_1p()).sum::<f64>()
+        -terms()
+            .map(|(n, offset)| n * (f64::midpoint(low, high) * offset).ln_1p())
+            .sum::<f64>()
     }
 
     /// `Some(true)` once `elo1` is accepted, `Some(false)` once `elo0` is; each wrongly 5% of the time.
@@ -79,11 +102,13 @@ mod tests {
         let [elo, low, high] = Pentanomial([34, 54, 63, 64, 75]).elo();
         assert!((elo - 55.58).abs() < 0.01 && ((high - low) / 2.0 - 27.65).abs() < 0.01);
         assert!(
-            (Pentanomial([223, 9863, 21279, 10037, 246]).log_likelihood_ratio([0.5, 2.5]) + 3.07).abs()
+            (Pentanomial([223, 9863, 21279, 10037, 246]).log_likelihood_ratio([0.5, 2.5]) + 3.07)
+                .abs()
                 < 0.01
         );
         assert!(
-            (Pentanomial([871, 26175, 55983, 26678, 821]).log_likelihood_ratio([0.0, 2.0]) + 4.98).abs()
+            (Pentanomial([871, 26175, 55983, 26678, 821]).log_likelihood_ratio([0.0, 2.0]) + 4.98)
+                .abs()
                 < 0.01
         );
     }
@@ -91,7 +116,11 @@ mod tests {
     /// Two games in which half the results are draws.
     fn play_pair(pairs: &mut Pentanomial, elo: f64, rng: &mut StdRng) {
         let mut game = || {
-            if rng.random_bool(0.5) { 1 } else { 2 * usize::from(rng.random_bool(2.0 * to_score(elo) - 0.5)) }
+            if rng.random_bool(0.5) {
+                1
+            } else {
+                2 * usize::from(rng.random_bool(2.0 * to_score(elo) - 0.5))
+            }
         };
         pairs.0[game() + game()] += 1;
     }

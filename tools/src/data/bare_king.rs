@@ -8,7 +8,10 @@ use vezir::chess::{Color, Piece, Position, Role, Setup, Square};
 /// What to add to the label: more as the bare king nears the edge and the other king nears it. With
 /// bishop and knight, only the two corners of the bishop's colour count.
 pub fn drive(position: &Position) -> i32 {
-    let Some(loser) = Color::ALL.into_iter().find(|&color| position.color(color).len() == 1) else {
+    let Some(loser) = Color::ALL
+        .into_iter()
+        .find(|&color| position.color(color).len() == 1)
+    else {
         return 0;
     };
     let count = |role: Role| position.role(role).len();
@@ -18,12 +21,17 @@ pub fn drive(position: &Position) -> i32 {
         return 0;
     }
     let place = |square: Square| (i32::from(square.file()), i32::from(square.rank()));
-    let ((file, rank), (other_file, other_rank)) =
-        (place(position.king(loser)), place(position.king(!loser)));
+    let (file, rank) = place(position.king(loser));
+    let (other_file, other_rank) = place(position.king(!loser));
     let closeness = 14 - (file - other_file).abs() - (rank - other_rank).abs();
     let cornered = match position.role(Role::Bishop).into_iter().next().map(place) {
         Some((x, y)) if position.occupied().len() == 4 && count(Role::Knight) == 1 => {
-            2 * if (x + y) % 2 == 0 { 7 - file - rank } else { file - rank }.abs()
+            2 * if (x + y) % 2 == 0 {
+                7 - file - rank
+            } else {
+                file - rank
+            }
+            .abs()
         }
         _ => ((2 * file - 7).abs() + (2 * rank - 7).abs()) / 2,
     };
@@ -34,9 +42,19 @@ pub fn drive(position: &Position) -> i32 {
 pub fn random(rng: &mut impl Rng) -> Option<Position> {
     use Piece::{BlackKing, WhiteBishop, WhiteKing, WhiteKnight, WhiteQueen, WhiteRook};
     const HARDEST: &[Piece] = &[WhiteBishop, WhiteKnight];
-    let force =
-        *[&[WhiteQueen], &[WhiteRook], &[WhiteBishop; 2][..], HARDEST, HARDEST, HARDEST].choose(rng)?;
-    let mut setup = Setup { side: *Color::ALL.choose(rng)?, ..Setup::EMPTY };
+    let force = *[
+        &[WhiteQueen],
+        &[WhiteRook],
+        &[WhiteBishop; 2][..],
+        HARDEST,
+        HARDEST,
+        HARDEST,
+    ]
+    .choose(rng)?;
+    let mut setup = Setup {
+        side: *Color::ALL.choose(rng)?,
+        ..Setup::EMPTY
+    };
     for &piece in force.iter().chain(&[WhiteKing, BlackKing]) {
         setup.board[rng.random_range(0..64)] = Some(piece);
     }

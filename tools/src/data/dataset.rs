@@ -24,13 +24,25 @@ pub struct Dataset {
 
 impl Dataset {
     pub fn open(paths: &[PathBuf], seed: u64) -> Result<Self> {
-        let files: Vec<DataFile> = paths.iter().map(|path| DataFile::open(path)).collect::<Result<_>>()?;
+        let files: Vec<DataFile> = paths
+            .iter()
+            .map(|path| DataFile::open(path))
+            .collect::<Result<_>>()?;
         let mut runs = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            ensure!(file.positions >= RUN as u64, "{} holds fewer than {RUN} positions", file.name);
+            ensure!(
+                file.positions >= RUN as u64,
+                "{} holds fewer than {RUN} positions",
+                file.name
+            );
             runs.extend((0..file.positions / RUN as u64).map(|run| (index, run * RUN as u64)));
         }
-        Ok(Self { files, runs, seed, epoch: None })
+        Ok(Self {
+            files,
+            runs,
+            seed,
+            epoch: None,
+        })
     }
 
     pub fn positions(&self) -> usize {
@@ -45,7 +57,8 @@ impl Dataset {
             let epoch = run / self.runs.len() as u64;
             if self.epoch.replace(epoch) != Some(epoch) {
                 self.runs.sort_unstable();
-                self.runs.shuffle(&mut SmallRng::seed_from_u64(self.seed << 32 ^ epoch));
+                self.runs
+                    .shuffle(&mut SmallRng::seed_from_u64(self.seed << 32 ^ epoch));
             }
             let (file, first) = self.runs[(run % self.runs.len() as u64) as usize];
             self.files[file].read(first, slice)?;

@@ -35,13 +35,18 @@ const BLOCK: u64 = 8_000_000;
 
 pub fn run(args: &GenerateArgs) -> Result<()> {
     files::ensure_apart(&args.out, args.walk.seeds.iter().chain(&args.teacher))?;
-    let split = if args.held_out { Split::HeldOut } else { Split::Training };
+    let split = if args.held_out {
+        Split::HeldOut
+    } else {
+        Split::Training
+    };
     let labeller = Labeller::open(&args.teacher, &args.walk, split)?;
     let mut file = Replacement::begin(&args.out)?;
     file.write(HEADER)?;
 
     let total = (args.millions * 1e6) as u64;
-    let (bar, mut rng) = (progress::bar(total, "positions"), SmallRng::seed_from_u64(args.seed));
+    let bar = progress::bar(total, "positions");
+    let mut rng = SmallRng::seed_from_u64(args.seed);
     for start in (0..total).step_by(BLOCK as usize) {
         let positions = labeller.shuffled(BLOCK.min(total - start) as usize, &mut rng)?;
         file.write(bytemuck::cast_slice(&positions))?;

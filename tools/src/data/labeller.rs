@@ -31,18 +31,29 @@ impl Labeller {
     pub fn open(teachers: &[PathBuf], walk: &WalkArgs, split: Split) -> Result<Self> {
         let seeds = Seeds::read(&walk.seeds, split)?;
         let open = |path: &PathBuf| Teacher::open(path).with_context(|| files::cannot_read(path));
-        Ok(Self { teachers: teachers.iter().map(open).collect::<Result<_>>()?, seeds, walk: walk.clone() })
+        Ok(Self {
+            teachers: teachers.iter().map(open).collect::<Result<_>>()?,
+            seeds,
+            walk: walk.clone(),
+        })
     }
 
     /// Positions in the order of their walks. They depend on `rng` alone, not on the number of threads.
     pub fn positions(&self, count: usize, rng: &mut impl Rng) -> Result<Vec<PackedPosition>> {
         let mut positions = vec![PackedPosition::zeroed(); count];
-        let rngs: Vec<SmallRng> = positions.chunks(CHUNK).map(|_| SmallRng::from_rng(rng)).collect();
-        positions.par_chunks_mut(CHUNK).zip(rngs).with_max_len(1).try_for_each(|(chunk, rng)| {
-            let mut walker = Walker::new(&self.teachers, &self.walk, rng)?;
-            // Otherwise each of the walker's searches would start a thread of its own.
-            anyhow::Ok(stack::run(|| walker.fill(chunk, &self.seeds))?)
-        })?;
+        let rngs: Vec<SmallRng> = positions
+            .chunks(CHUNK)
+            .map(|_| SmallRng::from_rng(rng))
+            .collect();
+        positions
+            .par_chunks_mut(CHUNK)
+            .zip(rngs)
+            .with_max_len(1)
+            .try_for_each(|(chunk, rng)| {
+                let mut walker = Walker::new(&self.teachers, &self.walk, rng)?;
+                // Otherwise each of the walker's searches would start a thread of its own.
+                anyhow::Ok(stack::run(|| walker.fill(chunk, &self.seeds))?)
+            })?;
         Ok(positions)
     }
 

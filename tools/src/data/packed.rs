@@ -32,14 +32,23 @@ impl PackedPosition {
     pub fn new(position: &Position, score: i16) -> Self {
         let turn = position.side().index();
         let occupied = position.occupied().0;
-        let occupied = if position.side() == Color::Black { occupied.swap_bytes() } else { occupied };
+        let occupied = if position.side() == Color::Black {
+            occupied.swap_bytes()
+        } else {
+            occupied
+        };
         let mut pieces = 0u128;
         for (place, square) in Bitboard(occupied).into_iter().enumerate() {
-            let piece =
-                position.piece_at(Square::new((square.index() ^ (56 * turn)) as u8)).expect("occupied");
+            let piece = position
+                .piece_at(Square::new((square.index() ^ (56 * turn)) as u8))
+                .expect("occupied");
             pieces |= ((piece.index() ^ turn) as u128) << (4 * place);
         }
-        Self { occupied: occupied.to_le_bytes(), pieces: pieces.to_le_bytes(), score: score.to_le_bytes() }
+        Self {
+            occupied: occupied.to_le_bytes(),
+            pieces: pieces.to_le_bytes(),
+            score: score.to_le_bytes(),
+        }
     }
 
     pub fn score(&self) -> i16 {
@@ -50,17 +59,29 @@ impl PackedPosition {
     #[inline(always)]
     pub fn unpack(&self) -> Result<Placement, DamagedPosition> {
         const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
-        let (occupied, mut pieces) =
-            (Bitboard(u64::from_le_bytes(self.occupied)), u128::from_le_bytes(self.pieces));
+        let occupied = Bitboard(u64::from_le_bytes(self.occupied));
+        let mut pieces = u128::from_le_bytes(self.pieces);
         let mut board = Placement::EMPTY;
         for square in occupied {
-            board.put((*Piece::ALL.get(pieces as usize & 15).ok_or(DamagedPosition)?, square));
+            board.put((
+                *Piece::ALL
+                    .get(pieces as usize & 15)
+                    .ok_or(DamagedPosition)?,
+                square,
+            ));
             pieces >>= 4;
         }
         let pawns = board.pieces(Piece::WhitePawn) | board.pieces(Piece::BlackPawn);
-        let kings = [board.pieces(Piece::WhiteKing).len(), board.pieces(Piece::BlackKing).len()];
+        let kings = [
+            board.pieces(Piece::WhiteKing).len(),
+            board.pieces(Piece::BlackKing).len(),
+        ];
         let sound = occupied.len() <= 32 && kings == [1, 1] && pawns.0 & BACK_RANKS == 0;
-        if sound { Ok(board) } else { Err(DamagedPosition) }
+        if sound {
+            Ok(board)
+        } else {
+            Err(DamagedPosition)
+        }
     }
 }
 
@@ -77,14 +98,25 @@ impl DataFile {
         let mut header = [0; HEADER.len()];
         let is_data = file.read_exact(&mut header).is_ok() && header[..8] == HEADER[..8];
         ensure!(is_data, "{name} is not Vezir training data");
-        ensure!(header == *HEADER, "{name} has format version {}, and this build reads version 1", header[8]);
+        ensure!(
+            header == *HEADER,
+            "{name} has format version {}, and this build reads version 1",
+            header[8]
+        );
         // A copy that was cut short can have part of one at the end; the whole ones are good.
-        let positions = (file.metadata()?.len() - HEADER.len() as u64) / size_of::<PackedPosition>() as u64;
-        Ok(Self { file, name, positions })
+        let positions =
+            (file.metadata()?.len() - HEADER.len() as u64) / size_of::<PackedPosition>() as u64;
+        Ok(Self {
+            file,
+            name,
+            positions,
+        })
     }
 
     pub fn read(&mut self, first: u64, positions: &mut [PackedPosition]) -> Result<()> {
-        self.file.seek(SeekFrom::Start(HEADER.len() as u64 + first * size_of::<PackedPosition>() as u64))?;
+        self.file.seek(SeekFrom::Start(
+            HEADER.len() as u64 + first * size_of::<PackedPosition>() as u64,
+        ))?;
         self.file
             .read_exact(bytemuck::cast_slice_mut(positions))
             .with_context(|| format!("cannot read {}", self.name))

@@ -30,11 +30,19 @@ impl Player {
     /// They are found by following the transposition table, so the search needs no hook. Those after a null
     /// move are missed, and the tree of a recent search may add a few.
     pub fn tree(&mut self, root: &Position) -> Vec<Position> {
-        self.0.search(&Game::new(*root), &Limits::default().nodes(TREE_NODES));
-        let (mut found, mut seen, mut next) = (vec![*root], HashSet::from([root.key()]), 0);
-        while let Some(&parent) = found.get(next).filter(|_| found.len() < TREE_NODES as usize) {
+        self.0
+            .search(&Game::new(*root), &Limits::default().nodes(TREE_NODES));
+        let mut found = vec![*root];
+        let mut seen = HashSet::from([root.key()]);
+        let mut next = 0;
+        while let Some(&parent) = found
+            .get(next)
+            .filter(|_| found.len() < TREE_NODES as usize)
+        {
             let children = parent.legal_moves().into_iter().map(|mv| parent.play(mv));
-            found.extend(children.filter(|child| self.0.has_visited(child) && seen.insert(child.key())));
+            found.extend(
+                children.filter(|child| self.0.has_visited(child) && seen.insert(child.key())),
+            );
             next += 1;
         }
         // Those are never evaluated.

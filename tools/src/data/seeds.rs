@@ -20,7 +20,11 @@ pub enum Split {
 
 impl Split {
     fn of(positions: &[Position]) -> Self {
-        if hash_positions(positions).is_multiple_of(64) { Self::HeldOut } else { Self::Training }
+        if hash_positions(positions).is_multiple_of(64) {
+            Self::HeldOut
+        } else {
+            Self::Training
+        }
     }
 }
 
@@ -39,12 +43,19 @@ impl Seeds {
             let mut book = if games::is_pgn(path) {
                 game_positions(path, split)?
             } else {
-                openings::read(path, Variant::Chess960)?.into_iter().filter(wanted).collect()
+                openings::read(path, Variant::Chess960)?
+                    .into_iter()
+                    .filter(wanted)
+                    .collect()
             };
             book.retain(|position| {
                 !position.is_insufficient_material() && !position.legal_moves().is_empty()
             });
-            ensure!(!book.is_empty(), "{} has too few playable openings", path.display());
+            ensure!(
+                !book.is_empty(),
+                "{} has too few playable openings",
+                path.display()
+            );
             books.push(book);
         }
         Ok(Self { books, split })
@@ -82,10 +93,12 @@ mod tests {
     #[test]
     fn games_from_one_start_are_split_by_their_moves_and_held_out_whole() {
         let moves = |rank: u8| {
-            "abcdefgh".chars().flat_map(move |file| [rank, rank + 1].map(|rank| format!("{file}{rank}")))
+            "abcdefgh"
+                .chars()
+                .flat_map(move |file| [rank, rank + 1].map(|rank| format!("{file}{rank}")))
         };
-        let games =
-            moves(3).flat_map(|white| moves(5).map(move |black| format!("1. {white} {black} *\r\n\r\n")));
+        let games = moves(3)
+            .flat_map(|white| moves(5).map(move |black| format!("1. {white} {black} *\r\n\r\n")));
         let folder = tempfile::tempdir().unwrap();
         let paths = [folder.path().join("games.PGN")];
         std::fs::write(&paths[0], games.collect::<String>()).unwrap();
@@ -93,6 +106,9 @@ mod tests {
             .map(|split| Seeds::read(&paths, split).unwrap().books.remove(0));
         assert_eq!(kept.len() + held.len(), 256 * 3);
         assert!((3..=30).contains(&held.len()));
-        assert!(held.chunks(3).all(|game| game[0] == Position::start() && !kept.contains(&game[2])));
+        assert!(
+            held.chunks(3)
+                .all(|game| game[0] == Position::start() && !kept.contains(&game[2]))
+        );
     }
 }

@@ -40,11 +40,21 @@ impl<T: Copy> ShuffleBuffer<T> {
     pub fn new(supply: Supply<T>, demand: Demand, rng: SmallRng) -> Result<Self> {
         let unmade = demand.draws.div_ceil(demand.reuse.into());
         let size = demand.size.min(unmade);
-        let mut buffer =
-            Self { supply, demand, unmade, slots: Vec::with_capacity(size), fresh: Vec::new(), rng };
+        let mut buffer = Self {
+            supply,
+            demand,
+            unmade,
+            slots: Vec::with_capacity(size),
+            fresh: Vec::new(),
+            rng,
+        };
         while buffer.slots.len() < size {
             let positions = buffer.make(TURN.min(size - buffer.slots.len()))?;
-            buffer.slots.extend(positions.into_iter().map(|position| (position, demand.reuse)));
+            buffer.slots.extend(
+                positions
+                    .into_iter()
+                    .map(|position| (position, demand.reuse)),
+            );
         }
         Ok(buffer)
     }
@@ -87,16 +97,24 @@ mod tests {
         let mut numbers = 0usize..;
         let supply = Box::new(move |count, _: &mut _| Ok(numbers.by_ref().take(count).collect()));
         let mut buffer = ShuffleBuffer::new(supply, demand, SmallRng::seed_from_u64(1)).unwrap();
-        (0..demand.draws / 100).flat_map(|_| buffer.draw(100).unwrap()).collect()
+        (0..demand.draws / 100)
+            .flat_map(|_| buffer.draw(100).unwrap())
+            .collect()
     }
 
     #[test]
     fn every_position_is_drawn_as_often_as_asked_whatever_the_size() {
         for (size, reuse) in [(1000, 3), (1000, 1), (30, 2), (100_000, 3)] {
-            let mut drawn = drawn(Demand { size, reuse, draws: 60_000 });
+            let mut drawn = drawn(Demand {
+                size,
+                reuse,
+                draws: 60_000,
+            });
             drawn.sort_unstable();
             assert!(
-                drawn.into_iter().eq((0..60_000).map(|draw| draw / usize::from(reuse))),
+                drawn
+                    .into_iter()
+                    .eq((0..60_000).map(|draw| draw / usize::from(reuse))),
                 "{size} {reuse}"
             );
         }
@@ -104,8 +122,18 @@ mod tests {
 
     #[test]
     fn neighbours_are_drawn_far_apart_and_the_draws_need_not_divide_evenly() {
-        let drawn = drawn(Demand { size: 1000, reuse: 7, draws: 60_000 });
+        let drawn = drawn(Demand {
+            size: 1000,
+            reuse: 7,
+            draws: 60_000,
+        });
         assert_eq!(drawn.iter().max(), Some(&(60_000 / 7)));
-        assert!(drawn.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) < 10).count() < drawn.len() / 20);
+        assert!(
+            drawn
+                .windows(2)
+                .filter(|pair| pair[0].abs_diff(pair[1]) < 10)
+                .count()
+                < drawn.len() / 20
+        );
     }
 }

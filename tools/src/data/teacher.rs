@@ -47,11 +47,12 @@ impl TeacherStack {
     fn evaluate(&self, first: [i32; FIRST_OUTPUTS]) -> i32 {
         let mut second = self.second_bias;
         for (index, &sum) in first[..15].iter().enumerate() {
-            let (squared, clipped) =
-                ((i64::from(sum).pow(2) >> 19).min(127) as i16, (sum >> 6).clamp(0, 127) as i16);
+            let squared = (i64::from(sum).pow(2) >> 19).min(127) as i16;
+            let clipped = (sum >> 6).clamp(0, 127) as i16;
             for (output, total) in second.iter_mut().enumerate() {
                 *total += i32::from(
-                    self.second[index][output] * squared + self.second[15 + index][output] * clipped,
+                    self.second[index][output] * squared
+                        + self.second[15 + index][output] * clipped,
                 );
             }
         }
@@ -105,19 +106,26 @@ impl<'a> TeacherEvaluator<'a> {
     /// In the teacher's own units.
     #[inline(always)]
     fn value(&mut self, cpu: impl Vectors, position: &Position) -> i32 {
-        let (bucket, width) = (output_bucket(position.occupied().len()), self.products.len());
+        let bucket = output_bucket(position.occupied().len());
+        let width = self.products.len();
         let mut piece_square = 0;
         for (half, color, sign) in [(0, position.side(), 1), (1, !position.side(), -1)] {
-            let accumulator = &mut self.refresh_table[color.index() * 64 + position.king(color).index()];
+            let accumulator =
+                &mut self.refresh_table[color.index() * 64 + position.king(color).index()];
             accumulator.refresh(self.teacher, position, color);
             let products = &mut self.products[half * width / 2..][..width / 2];
             cpu.multiply_pairs(bytemuck::cast_slice(&accumulator.sums), products);
             piece_square += sign * accumulator.piece_square[bucket];
         }
-        let (stack, weights) = (&self.teacher.stacks[bucket], &self.teacher.first[bucket * width / 4..]);
+        let stack = &self.teacher.stacks[bucket];
+        let weights = &self.teacher.first[bucket * width / 4..];
         // The wider teacher has more products than a kernel takes at once.
         let mut first = stack.first_bias;
-        for (products, weights) in self.products.chunks(MAX_PRODUCTS).zip(weights.chunks(MAX_PRODUCTS / 4)) {
+        for (products, weights) in self
+            .products
+            .chunks(MAX_PRODUCTS)
+            .zip(weights.chunks(MAX_PRODUCTS / 4))
+        {
             for (total, sum) in first.iter_mut().zip(cpu.first_layer(products, weights)) {
                 *total += sum;
             }
@@ -129,16 +137,24 @@ impl<'a> TeacherEvaluator<'a> {
 impl TeacherAccumulator {
     #[inline(always)]
     fn refresh(&mut self, teacher: &Teacher, position: &Position, color: Color) {
-        let (king, tiles) = (position.king(color), self.sums.len());
-        let (mut plus, mut minus) = (ArrayVec::<&[TeacherTile], 32>::new(), ArrayVec::new());
+        let king = position.king(color);
+        let tiles = self.sums.len();
+        let mut plus = ArrayVec::<&[TeacherTile], 32>::new();
+        let mut minus = ArrayVec::new();
         for piece in Piece::ALL {
             let now = position.pieces(piece.color(), piece.role());
             let then = std::mem::replace(&mut self.pieces[piece.index()], now);
-            for (squares, rows, sign) in [(now & !then, &mut plus, 1), (then & !now, &mut minus, -1)] {
+            for (squares, rows, sign) in
+                [(now & !then, &mut plus, 1), (then & !now, &mut minus, -1)]
+            {
                 for square in squares {
                     let feature = feature(color, king, piece, square);
                     rows.push(&teacher.rows[feature * tiles..][..tiles]);
-                    for (sum, worth) in self.piece_square.iter_mut().zip(teacher.piece_square[feature]) {
+                    for (sum, worth) in self
+                        .piece_square
+                        .iter_mut()
+                        .zip(teacher.piece_square[feature])
+                    {
                         *sum += sign * worth;
                     }
                 }
@@ -168,7 +184,11 @@ fn feature(color: Color, king: Square, piece: Piece, square: Square) -> usize {
     let flip = (56 * color.index()) ^ if king.file() < 4 { 7 } else { 0 };
     let king = king.index() ^ flip;
     let king_bucket = 4 * (7 - king / 8) + (7 - king % 8);
-    let plane = if piece.role() == Role::King { 10 } else { piece.index() ^ color.index() };
+    let plane = if piece.role() == Role::King {
+        10
+    } else {
+        piece.index() ^ color.index()
+    };
     (king_bucket * 11 + plane) * 64 + (square.index() ^ flip)
 }
 
@@ -184,9 +204,13 @@ mod tests {
     fn check(variable: &str, column: usize) {
         let teacher = Teacher::open(std::env::var(variable).expect(variable).as_ref()).unwrap();
         let mut evaluator = TeacherEvaluator::new(&teacher);
-        let vectors: Vec<_> = include_str!("../../tests/teacher-vectors.csv").lines().skip(1).collect();
+        let vectors: Vec<_> = include_str!("../../tests/teacher-vectors.csv")
+            .lines()
+            .skip(1)
+            .collect();
         assert_eq!(vectors.len(), 12);
-        for (isa, vector) in Isa::available().flat_map(|isa| vectors.iter().map(move |vector| (isa, vector)))
+        for (isa, vector) in
+            Isa::available().flat_map(|isa| vectors.iter().map(move |vector| (isa, vector)))
         {
             let cells: Vec<_> = vector.split(',').collect();
             let position = Position::from_fen(cells[0], Variant::Standard).unwrap();

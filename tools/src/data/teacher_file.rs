@@ -16,7 +16,9 @@ use super::teacher::{FEATURES, Teacher, TeacherStack};
 pub enum TeacherError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is neither Stockfish 15.1's network nn-ad9b42354671.nnue nor 17.1's nn-1c0000000000.nnue")]
+    #[error(
+        "it is neither Stockfish 15.1's network nn-ad9b42354671.nnue nor 17.1's nn-1c0000000000.nnue"
+    )]
     Foreign,
     #[error("it is damaged")]
     Damaged,
@@ -56,15 +58,19 @@ impl Teacher {
     pub fn open(path: &Path) -> Result<Self, TeacherError> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
-        let edition =
-            EDITIONS.iter().find(|edition| edition.file_bytes == length).ok_or(TeacherError::Foreign)?;
+        let edition = EDITIONS
+            .iter()
+            .find(|edition| edition.file_bytes == length)
+            .ok_or(TeacherError::Foreign)?;
         let mut bytes = Vec::new();
         file.take(length).read_to_end(&mut bytes)?;
-        let mut rest =
-            bytes.strip_prefix(bytemuck::bytes_of(&edition.header)).ok_or(TeacherError::Foreign)?;
+        let mut rest = bytes
+            .strip_prefix(bytemuck::bytes_of(&edition.header))
+            .ok_or(TeacherError::Foreign)?;
         take_bytes(&mut rest, edition.header[2] as usize + size_of::<u32>())?;
 
-        let (tiles, groups) = (edition.width / TILE_COLUMNS, edition.width / 4);
+        let tiles = edition.width / TILE_COLUMNS;
+        let groups = edition.width / 4;
         let mut teacher = Self {
             scale: edition.scale,
             bias: bytemuck::zeroed_vec(tiles),
@@ -79,25 +85,41 @@ impl Teacher {
         for first in teacher.first.chunks_mut(groups) {
             teacher.stacks.push(read_stack(&mut rest, first)?);
         }
-        if rest.is_empty() { Ok(teacher) } else { Err(TeacherError::Damaged) }
+        if rest.is_empty() {
+            Ok(teacher)
+        } else {
+            Err(TeacherError::Damaged)
+        }
     }
 }
 
 impl Edition {
-    fn fill<T: Pod + TryFrom<i64>>(&self, rest: &mut &[u8], values: &mut [T]) -> Result<(), TeacherError> {
+    fn fill<T: Pod + TryFrom<i64>>(
+        &self,
+        rest: &mut &[u8],
+        values: &mut [T],
+    ) -> Result<(), TeacherError> {
         if !self.packed {
             let bytes: &mut [u8] = cast_slice_mut(values);
             bytes.copy_from_slice(take_bytes(rest, bytes.len())?);
             return Ok(());
         }
-        *rest = rest.strip_prefix(b"COMPRESSED_LEB128").ok_or(TeacherError::Damaged)?;
+        *rest = rest
+            .strip_prefix(b"COMPRESSED_LEB128")
+            .ok_or(TeacherError::Damaged)?;
         let length: u32 = take(rest)?;
         let mut packed = take_bytes(rest, length as usize)?;
         for value in values {
-            let number = leb128::read::signed(&mut packed).ok().and_then(|number| number.try_into().ok());
+            let number = leb128::read::signed(&mut packed)
+                .ok()
+                .and_then(|number| number.try_into().ok());
             *value = number.ok_or(TeacherError::Damaged)?;
         }
-        if packed.is_empty() { Ok(()) } else { Err(TeacherError::Damaged) }
+        if packed.is_empty() {
+            Ok(())
+        } else {
+            Err(TeacherError::Damaged)
+        }
     }
 }
 
@@ -111,7 +133,13 @@ fn read_stack(rest: &mut &[u8], first: &mut [GroupWeights]) -> Result<TeacherSta
     }
     let (second_bias, by_output): (_, [[i8; 32]; 32]) = (take(rest)?, take(rest)?);
     let second = std::array::from_fn(|input| by_output.map(|row| row[input].into()));
-    Ok(TeacherStack { first_bias, second_bias, second, output_bias: take(rest)?, output: take(rest)? })
+    Ok(TeacherStack {
+        first_bias,
+        second_bias,
+        second,
+        output_bias: take(rest)?,
+        output: take(rest)?,
+    })
 }
 
 fn take_bytes<'a>(rest: &mut &'a [u8], length: usize) -> Result<&'a [u8], TeacherError> {

@@ -33,7 +33,12 @@ pub struct WalkArgs {
     #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub self_play: Option<u64>,
     /// The length of those detours
-    #[arg(long, value_name = "PLIES", default_value_t = 8, requires = "self_play")]
+    #[arg(
+        long,
+        value_name = "PLIES",
+        default_value_t = 8,
+        requires = "self_play"
+    )]
     pub detour: u8,
     /// The chance of a detour at each ply
     #[arg(long, value_name = "CHANCE", default_value_t = 1.0, value_parser = within(0.0..=1.0))]
@@ -80,12 +85,18 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(teachers: &'a [Teacher], args: &'a WalkArgs, rng: SmallRng) -> Result<Self, NetworkError> {
+    pub fn new(
+        teachers: &'a [Teacher],
+        args: &'a WalkArgs,
+        rng: SmallRng,
+    ) -> Result<Self, NetworkError> {
         Ok(Self {
             teachers: teachers.iter().map(TeacherEvaluator::new).collect(),
             args,
             rng,
-            player: (args.searched > 0.0 || args.self_play.is_some()).then(Player::new).transpose()?,
+            player: (args.searched > 0.0 || args.self_play.is_some())
+                .then(Player::new)
+                .transpose()?,
             scores: HashMap::new(),
             kept: Vec::new(),
         })
@@ -96,9 +107,14 @@ impl<'a> Walker<'a> {
         self.scores.reserve(positions.len());
         let mut barren_walks = 0;
         while self.kept.len() < positions.len() {
-            let (seed, before) = (seeds.choose(&mut self.rng), self.kept.len());
+            let seed = seeds.choose(&mut self.rng);
+            let before = self.kept.len();
             self.walk(seed);
-            barren_walks = if self.kept.len() == before { barren_walks + 1 } else { 0 };
+            barren_walks = if self.kept.len() == before {
+                barren_walks + 1
+            } else {
+                0
+            };
             if barren_walks == MOST_BARREN_WALKS {
                 return Err(Barren);
             }
@@ -111,13 +127,20 @@ impl<'a> Walker<'a> {
     fn walk(&mut self, seed: Position) {
         // In most walks the leading side gives back what it has beyond this lead. That keeps the game
         // open down to the ending, and fills it with unusual but balanced material.
-        let lead = if self.rng.random_ratio(3, 4) { self.rng.random_range(100..500) } else { 30_000 };
+        let lead = if self.rng.random_ratio(3, 4) {
+            self.rng.random_range(100..500)
+        } else {
+            30_000
+        };
         // Endings last long, and would be nearly half the data if every walk went on to the end.
         let fewest_men = self.rng.random_range(4..22);
-        let (mut game, mut decided_plies) = (Game::new(seed), 0);
+        let mut game = Game::new(seed);
+        let mut decided_plies = 0;
         for _ in 0..self.args.plies {
             let searched = self.self_play(&game, lead);
-            let Some((score, mv)) = searched.or_else(|| self.step(game.position(), lead)) else { return };
+            let Some((score, mv)) = searched.or_else(|| self.step(game.position(), lead)) else {
+                return;
+            };
             game.play(mv);
             let position = game.position();
             self.label_search_tree(position);
@@ -133,7 +156,9 @@ impl<'a> Walker<'a> {
     fn step(&mut self, position: &Position, lead: i32) -> Option<(i32, Move)> {
         let mut best: Option<(i32, i32, Move)> = None;
         for mv in self.candidates(position) {
-            let Some(score) = self.label_after(position, mv) else { continue };
+            let Some(score) = self.label_after(position, mv) else {
+                continue;
+            };
             // Scores beyond the lead count against a move, and a little noise varies the games.
             let appeal = score.min(2 * lead - score) + self.rng.random_range(0..12);
             if best.is_none_or(|(best_appeal, ..)| appeal > best_appeal) {
@@ -149,15 +174,22 @@ impl<'a> Walker<'a> {
         if self.rng.random_bool(self.args.detour_chance) {
             self.detour(*game.position(), lead);
         }
-        let player = self.player.as_mut().filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?;
-        player.choose(game, nodes).filter(|&(score, _)| score <= lead)
+        let player = self
+            .player
+            .as_mut()
+            .filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?;
+        player
+            .choose(game, nodes)
+            .filter(|&(score, _)| score <= lead)
     }
 
     /// A search costs as much as dozens of labels. These steps make the most of each, and stray from the game
     /// about as far as a search does.
     fn detour(&mut self, mut position: Position, lead: i32) {
         for _ in 0..self.args.detour {
-            let Some((_, mv)) = self.step(&position, lead) else { return };
+            let Some((_, mv)) = self.step(&position, lead) else {
+                return;
+            };
             position = position.play(mv);
         }
     }
@@ -177,7 +209,8 @@ impl<'a> Walker<'a> {
         while others > 0 && !moves.is_empty() {
             let mv = moves.swap_remove(self.rng.random_range(0..moves.len()));
             // Random king moves would scatter the kings far more than real middlegames do.
-            let wanders = position.occupied().len() > 16 && mv.from() == position.king(position.side());
+            let wanders =
+                position.occupied().len() > 16 && mv.from() == position.king(position.side());
             let plausible = position.see_at_least(mv, 0) && !(wanders && self.rng.random_bool(0.3));
             if plausible || self.rng.random_ratio(1, 10) {
                 chosen.push(mv);
@@ -192,15 +225,26 @@ impl<'a> Walker<'a> {
         let child = position.play(mv);
         let quiet = self.settle(child)?;
         // The search evaluates positions with a capture hanging too, but never one in check.
-        if quiet.key() != child.key() && !child.in_check() && self.rng.random_bool(self.args.non_quiet) {
+        if quiet.key() != child.key()
+            && !child.in_check()
+            && self.rng.random_bool(self.args.non_quiet)
+        {
             self.label(&child, self.args.keep_decided);
         }
         let score = self.label(&quiet, self.args.keep_decided);
-        Some(if quiet.side() == position.side() { score } else { -score })
+        Some(if quiet.side() == position.side() {
+            score
+        } else {
+            -score
+        })
     }
 
     fn label_search_tree(&mut self, root: &Position) {
-        let Some(player) = self.player.as_mut().filter(|_| self.rng.random_bool(self.args.searched)) else {
+        let Some(player) = self
+            .player
+            .as_mut()
+            .filter(|_| self.rng.random_bool(self.args.searched))
+        else {
             return;
         };
         for position in player.tree(root) {
@@ -222,8 +266,13 @@ impl<'a> Walker<'a> {
             let score = |teacher: &mut TeacherEvaluator| with_cpu!(Isa::chosen(), cpu => teacher.score(cpu, position));
             self.teachers.iter_mut().map(score).sum::<i32>() / self.teachers.len() as i32 + bare_king::drive(position)
         });
-        if (is_new || !self.args.distinct) && (score.abs() <= DECIDED || self.rng.random_bool(keep_decided)) {
-            self.kept.push(PackedPosition::new(position, score.clamp(-30_000, 30_000) as i16));
+        if (is_new || !self.args.distinct)
+            && (score.abs() <= DECIDED || self.rng.random_bool(keep_decided))
+        {
+            self.kept.push(PackedPosition::new(
+                position,
+                score.clamp(-30_000, 30_000) as i16,
+            ));
         }
         score
     }
@@ -244,10 +293,15 @@ impl<'a> Walker<'a> {
         for _ in 0..16 {
             let moves = position.legal_moves();
             let gain = |mv: Move| {
-                let cost = position.piece_at(mv.from()).map_or(0, |piece| piece.role().index() as i32);
-                position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value) - cost
+                let cost = position
+                    .piece_at(mv.from())
+                    .map_or(0, |piece| piece.role().index() as i32);
+                position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value)
+                    - cost
             };
-            let winning = moves.iter().filter(|&&mv| position.is_noisy(mv) && position.see_at_least(mv, 1));
+            let winning = moves
+                .iter()
+                .filter(|&&mv| position.is_noisy(mv) && position.see_at_least(mv, 1));
             let mv = match winning.max_by_key(|&&mv| gain(mv)) {
                 Some(&capture) => capture,
                 None if position.in_check() => *moves

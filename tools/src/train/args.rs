@@ -91,12 +91,23 @@ pub struct ShapeArgs {
 impl TrainArgs {
     /// The files that a run reads.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.data.iter().chain(&self.walk.seeds).chain(&self.teacher).chain(&self.held_out).chain(&self.from)
+        self.data
+            .iter()
+            .chain(&self.walk.seeds)
+            .chain(&self.teacher)
+            .chain(&self.held_out)
+            .chain(&self.from)
     }
 
     /// All that the weights depend on.
     pub fn identity(&self) -> Result<Identity> {
-        let Self { walk, schedule, shape, gradient, .. } = self;
+        let Self {
+            walk,
+            schedule,
+            shape,
+            gradient,
+            ..
+        } = self;
         let mut identity = Identity::default();
         let content = |path: &Path| fingerprint(path).with_context(|| files::cannot_read(path));
         for (flag, paths) in [
@@ -108,7 +119,11 @@ impl TrainArgs {
             if !paths.is_empty() {
                 identity.set(
                     flag,
-                    paths.iter().map(|path| content(path)).collect::<Result<Vec<_>>>()?.join(", "),
+                    paths
+                        .iter()
+                        .map(|path| content(path))
+                        .collect::<Result<Vec<_>>>()?
+                        .join(", "),
                 );
             }
         }
@@ -135,7 +150,9 @@ impl TrainArgs {
             ("--typical-slope", &gradient.typical_slope),
             ("--stochastic-rounding", &gradient.stochastic_rounding),
         ];
-        settings.into_iter().for_each(|(flag, value)| identity.set(flag, value));
+        settings
+            .into_iter()
+            .for_each(|(flag, value)| identity.set(flag, value));
         Ok(identity)
     }
 }
@@ -160,14 +177,17 @@ impl Schedule {
 
     /// Saves fall on fixed steps, wherever a run was resumed.
     pub fn next_save(&self, step: u64) -> u64 {
-        (step + 1).next_multiple_of(steps(self.save_every)).min(self.last_step())
+        (step + 1)
+            .next_multiple_of(steps(self.save_every))
+            .min(self.last_step())
     }
 
     /// The learning rate at a step. Large steps find a good region quickly, and small ones at the end settle
     /// the noise that they leave.
     pub fn rate(&self, step: u64) -> f32 {
         let warmth = ((step.saturating_sub(self.first_step()) + 1) as f64 / WARM_UP_STEPS).min(1.0);
-        (warmth * (self.rate + (self.final_rate - self.rate) * step as f64 / self.steps() as f64)) as f32
+        (warmth * (self.rate + (self.final_rate - self.rate) * step as f64 / self.steps() as f64))
+            as f32
     }
 }
 

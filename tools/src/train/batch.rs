@@ -3,7 +3,9 @@
 //! The dense layers take the samples by output bucket. The feature transformer takes their accumulators
 //! by king bucket, so that the rows in use fit the nearest cache; backwards, it takes them by feature.
 
-use vezir::network::{Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Placement, Shape, output_bucket};
+use vezir::network::{
+    Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Placement, Shape, output_bucket,
+};
 
 use super::strip::PADDING;
 use crate::data::packed::{DamagedPosition, PackedPosition};
@@ -34,14 +36,18 @@ impl Accumulators {
         self.numbers.push(number as u16);
         self.lengths.push(features.len().div_ceil(4) as u8);
         self.features.extend_from_slice(features);
-        self.features.resize(self.features.len().next_multiple_of(4), PADDING);
+        self.features
+            .resize(self.features.len().next_multiple_of(4), PADDING);
     }
 
     /// Each one's number, and its active features.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (u16, &[[Feature; 4]])> {
         let mut rest = self.features.as_chunks().0;
-        let features = self.lengths.iter().map_while(move |&length| rest.split_off(..length.into()));
+        let features = self
+            .lengths
+            .iter()
+            .map_while(move |&length| rest.split_off(..length.into()));
         self.numbers.iter().copied().zip(features)
     }
 }
@@ -78,7 +84,12 @@ impl Batch {
         positions: &[PackedPosition],
     ) -> Result<(), DamagedPosition> {
         self.targets.iter_mut().for_each(Vec::clear);
-        for Accumulators { numbers, lengths, features } in &mut self.king_buckets {
+        for Accumulators {
+            numbers,
+            lengths,
+            features,
+        } in &mut self.king_buckets
+        {
             numbers.clear();
             lengths.clear();
             features.clear();
@@ -90,7 +101,8 @@ impl Batch {
                 for position in positions {
                     boards.push(position.unpack()?);
                 }
-                let (mut number, mut features) = (0usize, Difference::default());
+                let mut number = 0usize;
+                let mut features = Difference::default();
                 for index in order(&boards) {
                     let targets = &mut self.targets[output_bucket(boards[index].occupied().len())];
                     // A block passes through one output bucket's layers, so it cannot be shared with the one
@@ -99,7 +111,11 @@ impl Batch {
                         number = number.next_multiple_of(2 * BLOCK);
                     }
                     targets.push(positions[index].score());
-                    self.add_accumulators(&boards[index], features.active(shape, &boards[index]), number);
+                    self.add_accumulators(
+                        &boards[index],
+                        features.active(shape, &boards[index]),
+                        number,
+                    );
                     number += 2;
                 }
                 Ok(())
@@ -111,7 +127,12 @@ impl Batch {
 
     /// The data has White to move, so White's perspective is the side to move's.
     #[inline(always)]
-    fn add_accumulators(&mut self, board: &Placement, [ours, theirs]: [&[Feature]; 2], number: usize) {
+    fn add_accumulators(
+        &mut self,
+        board: &Placement,
+        [ours, theirs]: [&[Feature]; 2],
+        number: usize,
+    ) {
         let [us, them] = board.perspectives();
         self.king_buckets[us.king_bucket()].push(number, ours);
         self.king_buckets[them.king_bucket()].push(number + 1, theirs);
@@ -128,7 +149,10 @@ impl Batch {
         for next in &mut next {
             total += std::mem::replace(next, total).next_multiple_of(4);
         }
-        self.starts = next[..=shape.features()].iter().map(|start| start / 4).collect();
+        self.starts = next[..=shape.features()]
+            .iter()
+            .map(|start| start / 4)
+            .collect();
         self.users.clear();
         self.users.resize(total as usize, PADDING);
         for (number, features) in self.king_buckets.iter().flat_map(Accumulators::iter) {
@@ -148,7 +172,8 @@ fn order(boards: &[Placement]) -> impl Iterator<Item = usize> + use<> {
     let mut keys = Vec::with_capacity(boards.len());
     for (index, board) in boards.iter().enumerate() {
         let [us, them] = board.perspectives();
-        let buckets = output_bucket(board.occupied().len()) << 8 | us.king_bucket() << 4 | them.king_bucket();
+        let buckets =
+            output_bucket(board.occupied().len()) << 8 | us.king_bucket() << 4 | them.king_bucket();
         keys.push((buckets << 16 | index) as u32);
     }
     keys.sort_unstable();

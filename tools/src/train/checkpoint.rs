@@ -72,8 +72,10 @@ impl Checkpoint {
     pub fn load(path: &Path) -> Result<Self, CheckpointError> {
         let mut file = Vec::new();
         File::open(path)?.take(MAX_BYTES).read_to_end(&mut file)?;
-        let (version, rest) =
-            file.strip_prefix(SIGNATURE).and_then(split_word).ok_or(CheckpointError::Signature)?;
+        let (version, rest) = file
+            .strip_prefix(SIGNATURE)
+            .and_then(split_word)
+            .ok_or(CheckpointError::Signature)?;
         match version {
             1 => checkpoint_1::migrate(rest)?.ok_or(CheckpointError::Damaged),
             VERSION => Self::read(&file),
@@ -82,19 +84,45 @@ impl Checkpoint {
     }
 
     fn read(file: &[u8]) -> Result<Self, CheckpointError> {
-        let (Preamble { shape, age, progress }, mut rest) =
-            open_envelope(file).ok_or(CheckpointError::Damaged)?;
-        let mut student = Student { age, ..Student::zeroed(shape)? };
-        let filled = student.state().all(|floats| rest.read_exact(cast_slice_mut(floats)).is_ok());
-        if filled && rest.is_empty() { Ok(Self { student, progress }) } else { Err(CheckpointError::Damaged) }
+        let (
+            Preamble {
+                shape,
+                age,
+                progress,
+            },
+            mut rest,
+        ) = open_envelope(file).ok_or(CheckpointError::Damaged)?;
+        let mut student = Student {
+            age,
+            ..Student::zeroed(shape)?
+        };
+        let filled = student
+            .state()
+            .all(|floats| rest.read_exact(cast_slice_mut(floats)).is_ok());
+        if filled && rest.is_empty() {
+            Ok(Self { student, progress })
+        } else {
+            Err(CheckpointError::Damaged)
+        }
     }
 
     pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
         let Self { student, progress } = self;
-        let preamble = Preamble { shape: student.shape, age: student.age, progress: progress.clone() };
+        let preamble = Preamble {
+            shape: student.shape,
+            age: student.age,
+            progress: progress.clone(),
+        };
         let preamble = serde_json::to_vec(&preamble)?;
-        let mut file = [SIGNATURE, cast_slice(&[VERSION, preamble.len() as u32]), &preamble].concat();
-        student.state().for_each(|floats| file.extend_from_slice(cast_slice(floats)));
+        let mut file = [
+            SIGNATURE,
+            cast_slice(&[VERSION, preamble.len() as u32]),
+            &preamble,
+        ]
+        .concat();
+        student
+            .state()
+            .for_each(|floats| file.extend_from_slice(cast_slice(floats)));
         file.extend(crc32fast::hash(&file).to_le_bytes());
         files::replace(path, &file)
     }
@@ -102,14 +130,21 @@ impl Checkpoint {
 
 /// The preamble and the floats of a sound file.
 fn open_envelope(file: &[u8]) -> Option<(Preamble, &[u8])> {
-    let (body, _) =
-        file.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
+    let (body, _) = file
+        .split_last_chunk()
+        .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
     let (length, rest) = split_word(body.get(SIGNATURE.len() + size_of::<u32>()..)?)?;
     let (preamble, floats) = rest.split_at_checked(length as usize)?;
     let preamble: Preamble = serde_json::from_slice(preamble).ok()?;
-    preamble.shape.validate().is_ok().then_some((preamble, floats))
+    preamble
+        .shape
+        .validate()
+        .is_ok()
+        .then_some((preamble, floats))
 }
 
 fn split_word(bytes: &[u8]) -> Option<(u32, &[u8])> {
-    bytes.split_first_chunk().map(|(word, rest)| (u32::from_le_bytes(*word), rest))
+    bytes
+        .split_first_chunk()
+        .map(|(word, rest)| (u32::from_le_bytes(*word), rest))
 }

@@ -6,7 +6,9 @@
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
-use vezir::network::{FIRST_OUTPUTS, OUTPUT_BUCKETS, PIECE_FEATURES, PIECE_SQUARES, SECOND_OUTPUTS, Shape};
+use vezir::network::{
+    FIRST_OUTPUTS, OUTPUT_BUCKETS, PIECE_FEATURES, PIECE_SQUARES, SECOND_OUTPUTS, Shape,
+};
 
 use super::checkpoint::{Checkpoint, RunProgress};
 use super::stack::StudentStack;
@@ -61,11 +63,28 @@ pub fn migrate(bytes: &[u8]) -> io::Result<Option<Checkpoint>> {
     let mut old: Box<OldModel> = bytemuck::zeroed_box();
     bytemuck::bytes_of_mut(&mut *old).copy_from_slice(bytes);
     let [step, earlier_steps] = old.steps;
-    let mut student =
-        Student { age: earlier_steps.saturating_add(step), ..Student::zeroed(Shape::plain(WIDTH))? };
-    student.tiles.iter_mut().enumerate().for_each(|(index, tile)| migrate_tile(&old, index, tile));
-    student.stacks.iter_mut().zip(&old.stacks).for_each(|(stack, old)| migrate_stack(old, stack));
-    Ok(Some(Checkpoint { student, progress: RunProgress { step, earlier_steps, ..RunProgress::default() } }))
+    let mut student = Student {
+        age: earlier_steps.saturating_add(step),
+        ..Student::zeroed(Shape::plain(WIDTH))?
+    };
+    student
+        .tiles
+        .iter_mut()
+        .enumerate()
+        .for_each(|(index, tile)| migrate_tile(&old, index, tile));
+    student
+        .stacks
+        .iter_mut()
+        .zip(&old.stacks)
+        .for_each(|(stack, old)| migrate_stack(old, stack));
+    Ok(Some(Checkpoint {
+        student,
+        progress: RunProgress {
+            step,
+            earlier_steps,
+            ..RunProgress::default()
+        },
+    }))
 }
 
 fn migrate_tile(old: &OldModel, index: usize, tile: &mut Tile) {
@@ -76,20 +95,35 @@ fn migrate_tile(old: &OldModel, index: usize, tile: &mut Tile) {
             *weights = halves.map(|half| half[row].as_chunks().0[index % 2]);
         }
     };
-    for (part, (bias, shared)) in tile.bias.parts().into_iter().zip(tile.shared.parts()).enumerate() {
+    for (part, (bias, shared)) in tile
+        .bias
+        .parts()
+        .into_iter()
+        .zip(tile.shared.parts())
+        .enumerate()
+    {
         join(bias, sources.map(|source| &source.bias[part][..]));
         join(shared, sources.map(|source| &source.shared[part][..]));
     }
     join(&mut tile.own, sources.map(|source| &source.own[..]));
     // A row's mean square covered an old tile's columns. The new tile has half of each of two.
     for (feature, square) in tile.own_squares.iter_mut().enumerate() {
-        *square = f32::midpoint(sources[0].own_squares[feature], sources[1].own_squares[feature]);
+        *square = f32::midpoint(
+            sources[0].own_squares[feature],
+            sources[1].own_squares[feature],
+        );
     }
     tile.column_squares = starts.map(|column| old.column_squares.as_chunks().0[column / PAIRS]);
 }
 
 fn migrate_stack(old: &OldStack, stack: &mut StudentStack) {
-    for ((first, small), old) in stack.first.parts().into_iter().zip(stack.small.parts()).zip(&old.layers) {
+    for ((first, small), old) in stack
+        .first
+        .parts()
+        .into_iter()
+        .zip(stack.small.parts())
+        .zip(&old.layers)
+    {
         first.copy_from_slice(&old.first);
         bytemuck::cast_slice_mut(small).copy_from_slice(&old.small);
     }

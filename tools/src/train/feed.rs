@@ -29,13 +29,19 @@ impl Feed {
             let rng = SmallRng::seed_from_u64(args.seed << 32 ^ step);
             let labeller = Labeller::open(&args.teacher, &args.walk, Split::Training)?;
             let supply = Box::new(move |count, rng: &mut _| labeller.positions(count, rng));
-            let demand = Demand { size: (args.buffer * 1e6) as usize, reuse: args.reuse, draws };
+            let demand = Demand {
+                size: (args.buffer * 1e6) as usize,
+                reuse: args.reuse,
+                draws,
+            };
             return Ok(Self::Teacher(ShuffleBuffer::new(supply, demand, rng)?));
         }
         // A thread of its own waits for the disk, so that the workers never do.
-        let (mut data, (sender, batches)) =
-            (Dataset::open(&args.data, args.seed)?, crossbeam_channel::bounded(16));
-        std::thread::spawn(move || (step..).try_for_each(|step| sender.send(data.read(step, BATCH))));
+        let mut data = Dataset::open(&args.data, args.seed)?;
+        let (sender, batches) = crossbeam_channel::bounded(16);
+        std::thread::spawn(move || {
+            (step..).try_for_each(|step| sender.send(data.read(step, BATCH)))
+        });
         Ok(Self::Files(batches))
     }
 

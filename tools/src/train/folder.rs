@@ -32,7 +32,8 @@ impl RunFolder {
         [&checkpoint, &network, &log]
             .into_iter()
             .try_for_each(|output| files::ensure_apart(output, args.inputs()))?;
-        let (identity, name) = (args.identity()?, args.out.display());
+        let identity = args.identity()?;
+        let name = args.out.display();
         fs::create_dir_all(&args.out).with_context(|| format!("cannot create {name}"))?;
         let lock = File::options()
             .write(true)
@@ -40,11 +41,19 @@ impl RunFolder {
             .create(true)
             .open(&lock)
             .with_context(|| files::cannot_write(&lock))?;
-        lock.try_lock().with_context(|| format!("{name} is in use by another run"))?;
+        lock.try_lock()
+            .with_context(|| format!("{name} is in use by another run"))?;
 
-        let folder = Self { checkpoint, network, log, _lock: lock };
+        let folder = Self {
+            checkpoint,
+            network,
+            log,
+            _lock: lock,
+        };
         let mut state = if folder.checkpoint.exists() {
-            folder.resume(args, &identity).with_context(|| format!("cannot resume the run in {name}"))?
+            folder
+                .resume(args, &identity)
+                .with_context(|| format!("cannot resume the run in {name}"))?
         } else {
             ensure!(
                 !folder.network.exists(),
@@ -81,7 +90,10 @@ impl RunFolder {
     /// Writes the network and the log.
     pub fn publish(&self, state: &mut Checkpoint) -> Result<()> {
         files::replace(&self.network, &state.student.export()?.to_bytes())?;
-        files::replace(&self.log, [LOG_HEADER, &state.progress.log].concat().as_bytes())
+        files::replace(
+            &self.log,
+            [LOG_HEADER, &state.progress.log].concat().as_bytes(),
+        )
     }
 }
 
@@ -92,19 +104,37 @@ fn load_checkpoint(path: &Path) -> Result<Checkpoint> {
 /// The state of a new run. One from a checkpoint keeps the optimiser's running means, unless it adds
 /// features.
 fn start(args: &TrainArgs) -> Result<Checkpoint> {
-    let mut progress = RunProgress { step: args.schedule.first_step(), ..RunProgress::default() };
-    ensure!(progress.step < args.schedule.last_step(), "the schedule leaves nothing to train");
-    let import =
-        |network: Network| anyhow::Ok(Student::import(&network, args.shape.resolve(Some(network.shape()))?)?);
+    let mut progress = RunProgress {
+        step: args.schedule.first_step(),
+        ..RunProgress::default()
+    };
+    ensure!(
+        progress.step < args.schedule.last_step(),
+        "the schedule leaves nothing to train"
+    );
+    let import = |network: Network| {
+        anyhow::Ok(Student::import(
+            &network,
+            args.shape.resolve(Some(network.shape()))?,
+        )?)
+    };
     let student = match &args.from {
         None => Student::random(args.shape.resolve(None)?, args.seed)?,
-        Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) => {
+        Some(path)
+            if path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) =>
+        {
             import(Network::open(path).with_context(|| files::cannot_read(path))?)?
         }
         Some(path) => {
-            let Checkpoint { mut student, progress: before } = load_checkpoint(path)?;
+            let Checkpoint {
+                mut student,
+                progress: before,
+            } = load_checkpoint(path)?;
             // The log goes on counting samples where the other run stopped.
-            progress.earlier_steps = (before.earlier_steps + before.step).saturating_sub(progress.step);
+            progress.earlier_steps =
+                (before.earlier_steps + before.step).saturating_sub(progress.step);
             if args.shape.resolve(Some(student.shape))? == student.shape {
                 student
             } else {

@@ -20,7 +20,11 @@ impl Losses {
             let expect = |score: f32| 1.0 / (1.0 + (-score / scale).exp());
             let predicted = expect(score);
             let error = predicted - expect(target.into());
-            let pull = if power == 2.0 { error } else { error.abs().powf(power - 1.0).copysign(error) };
+            let pull = if power == 2.0 {
+                error
+            } else {
+                error.abs().powf(power - 1.0).copysign(error)
+            };
             // The chain rule: the power's derivative, times the sigmoid's.
             gradient += power * pull * predicted * (1.0 - predicted) / scale;
             self.squared += f64::from(error * error);

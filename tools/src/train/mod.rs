@@ -47,13 +47,25 @@ pub fn run(args: &TrainArgs) -> Result<()> {
     with_cpu!(Isa::chosen(), cpu => train(cpu, args, &folder, &mut state))
 }
 
-fn train(cpu: impl Vectors, args: &TrainArgs, folder: &RunFolder, state: &mut Checkpoint) -> Result<()> {
+fn train(
+    cpu: impl Vectors,
+    args: &TrainArgs,
+    folder: &RunFolder,
+    state: &mut Checkpoint,
+) -> Result<()> {
     let held_out = feed::held_out(args)?;
     // Damage shows now, rather than at the first save.
-    held_out.iter().try_for_each(|position| position.unpack().map(drop))?;
+    held_out
+        .iter()
+        .try_for_each(|position| position.unpack().map(drop))?;
     let feed = Feed::open(args, state.progress.step)?;
     let bar = progress::bar(args.schedule.steps() * BATCH as u64, "samples");
-    let mut trainer = Trainer { args, feed, batches: Default::default(), bar };
+    let mut trainer = Trainer {
+        args,
+        feed,
+        batches: Default::default(),
+        bar,
+    };
     trainer.batches[0].fill(cpu, state.student.shape, &trainer.feed.next_batch()?)?;
 
     while state.progress.step < args.schedule.last_step() {
@@ -61,16 +73,26 @@ fn train(cpu: impl Vectors, args: &TrainArgs, folder: &RunFolder, state: &mut Ch
         let trained = trainer.train_until_save(cpu, state)?;
         let speed = trained.count() / since.elapsed().as_secs_f64();
         let held_out = measure(cpu, &mut state.student, &held_out)?;
-        let (trained, loss, error) = (trained.loss(), held_out.loss(), held_out.error());
-        ensure!(trained.is_finite() && loss.is_finite(), "the training has diverged; the last save is kept");
+        let trained = trained.loss();
+        let loss = held_out.loss();
+        let error = held_out.error();
+        ensure!(
+            trained.is_finite() && loss.is_finite(),
+            "the training has diverged; the last save is kept"
+        );
 
         let samples = (state.progress.earlier_steps + state.progress.step) * BATCH as u64;
         state.progress.log += &format!("{samples},{trained:.6},{loss:.6},{error:.5}\n");
         folder.save(state)?;
         let losses = format!("loss {trained:.6}, held out {loss:.6}, error {error:.5}");
-        let report = format!("{}M samples: {losses}, {speed:.0} samples a second", samples / 1_000_000);
+        let report = format!(
+            "{}M samples: {losses}, {speed:.0} samples a second",
+            samples / 1_000_000
+        );
         // A run of many hours goes on even if nobody reads its reports any more.
-        trainer.bar.suspend(|| writeln!(io::stdout(), "{report}").ok());
+        trainer
+            .bar
+            .suspend(|| writeln!(io::stdout(), "{report}").ok());
     }
     trainer.bar.finish_and_clear();
     Ok(())
@@ -87,9 +109,11 @@ struct Trainer<'a> {
 impl Trainer<'_> {
     /// It starts from what a checkpoint keeps and nothing else, so a resumed run goes on exactly alike.
     fn train_until_save(&mut self, cpu: impl Vectors, state: &mut Checkpoint) -> Result<Losses> {
-        let (Checkpoint { student, progress }, schedule) = (state, &self.args.schedule);
+        let Checkpoint { student, progress } = state;
+        let schedule = &self.args.schedule;
         student.round();
-        let (mut strips, mut losses) = (student.accumulate(cpu, &self.batches[0])?, Vec::new());
+        let mut strips = student.accumulate(cpu, &self.batches[0])?;
+        let mut losses = Vec::new();
         for step in progress.step..schedule.next_save(progress.step) {
             let [batch, next] = &mut self.batches;
             let (filled, findings) = rayon::join(
@@ -97,7 +121,13 @@ impl Trainer<'_> {
                 || student.differentiate(cpu, batch, &mut strips, self.args.gradient),
             );
             filled?;
-            losses.push(student.descend(cpu, &findings, [batch, next], &mut strips, schedule.rate(step))?);
+            losses.push(student.descend(
+                cpu,
+                &findings,
+                [batch, next],
+                &mut strips,
+                schedule.rate(step),
+            )?);
             std::mem::swap(batch, next);
             progress.step = step + 1;
             self.bar.set_position(progress.step * BATCH as u64);
@@ -106,9 +136,14 @@ impl Trainer<'_> {
     }
 }
 
-fn measure(cpu: impl Vectors, student: &mut Student, positions: &[PackedPosition]) -> Result<Losses> {
+fn measure(
+    cpu: impl Vectors,
+    student: &mut Student,
+    positions: &[PackedPosition],
+) -> Result<Losses> {
     student.round();
-    let (mut batch, mut losses) = (Batch::default(), Losses::default());
+    let mut batch = Batch::default();
+    let mut losses = Losses::default();
     for positions in positions.chunks(BATCH) {
         batch.fill(cpu, student.shape, positions)?;
         student

@@ -39,7 +39,11 @@ pub struct Adam<T> {
 impl<T: Pod> Adam<T> {
     pub fn zeroed(length: usize) -> Self {
         let zeros = || bytemuck::zeroed_vec(length);
-        Self { values: zeros(), means: zeros(), squares: zeros() }
+        Self {
+            values: zeros(),
+            means: zeros(),
+            squares: zeros(),
+        }
     }
 
     /// The values, means and squares.
@@ -50,9 +54,13 @@ impl<T: Pod> Adam<T> {
     #[inline(always)]
     pub fn step(&mut self, gradient: &[T], pace: Pace) {
         let [values, means, squares] = self.parts().map(floats_mut);
-        let (novelty, shrink) = (pace.novelty(), pace.shrink());
-        for (((value, mean), square), &slope) in
-            values.iter_mut().zip(means).zip(squares).zip(floats(gradient))
+        let novelty = pace.novelty();
+        let shrink = pace.shrink();
+        for (((value, mean), square), &slope) in values
+            .iter_mut()
+            .zip(means)
+            .zip(squares)
+            .zip(floats(gradient))
         {
             // The small constants keep idle parameters from decaying into slow subnormal numbers.
             *mean = *mean * MOMENTUM + slope * (1.0 - MOMENTUM) + 1e-20;

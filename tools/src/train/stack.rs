@@ -17,7 +17,8 @@ use super::optimiser::{Adam, Pace, floats, floats_mut};
 use super::strip::PAIRS;
 use super::transformer::ONE;
 use crate::simd::{
-    ShortPair, Vectors, add_floats, add_matrix_product, clip, round_to_byte, round_to_short, short_pair,
+    ShortPair, Vectors, add_floats, add_matrix_product, clip, round_to_byte, round_to_short,
+    short_pair,
 };
 
 /// The score that an output of 1 stands for. It keeps the last layer's weights as small as all others.
@@ -67,7 +68,10 @@ pub struct FirstGradient {
 
 impl StackGradient {
     pub fn zeroed(shape: Shape) -> Self {
-        Self { first: vec![[0.0; FIRST_OUTPUTS]; shape.width], small: Zeroable::zeroed() }
+        Self {
+            first: vec![[0.0; FIRST_OUTPUTS]; shape.width],
+            small: Zeroable::zeroed(),
+        }
     }
 
     #[inline(always)]
@@ -105,7 +109,11 @@ impl StudentStack {
 
     /// All that a checkpoint must keep.
     pub fn state(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        self.first.parts().map(floats_mut).into_iter().chain(self.small.parts().map(floats_mut))
+        self.first
+            .parts()
+            .map(floats_mut)
+            .into_iter()
+            .chain(self.small.parts().map(floats_mut))
     }
 
     /// One step of descent.
@@ -143,9 +151,21 @@ impl StudentStack {
 
     /// Scores a block of so many samples. `products` has those of one sample after another.
     #[inline(always)]
-    pub fn forward(&self, cpu: impl Vectors, products: &[u8], samples: usize, out: &mut Activations) {
-        let (small, width) = (&self.small.values[0], self.shape.width);
-        let Activations { first, activated, second, scores } = out;
+    pub fn forward(
+        &self,
+        cpu: impl Vectors,
+        products: &[u8],
+        samples: usize,
+        out: &mut Activations,
+    ) {
+        let small = &self.small.values[0];
+        let width = self.shape.width;
+        let Activations {
+            first,
+            activated,
+            second,
+            scores,
+        } = out;
         for sample in 0..samples {
             let sums = cpu.first_layer(&products[sample * width..][..width], &self.rounded);
             for (i, sum) in sums.into_iter().enumerate() {
@@ -156,7 +176,12 @@ impl StudentStack {
             }
         }
         *second = [small.second_bias; BLOCK];
-        add_matrix_product(cpu, second, |sample, input| activated[sample][input], &small.second);
+        add_matrix_product(
+            cpu,
+            second,
+            |sample, input| activated[sample][input],
+            &small.second,
+        );
         for sample in 0..samples {
             let mut terms = [0.0; FIRST_OUTPUTS];
             for i in 0..SECOND_OUTPUTS {
@@ -197,11 +222,18 @@ impl StudentStack {
             |input, sample| kept.activated[sample][input],
             &at_second,
         );
-        let (mut at_activated, weights) = ([[0.0; ACTIVATIONS]; BLOCK], &self.second_transposed);
-        add_matrix_product(cpu, &mut at_activated, |sample, output| at_second[sample][output], weights);
+        let mut at_activated = [[0.0; ACTIVATIONS]; BLOCK];
+        let weights = &self.second_transposed;
+        add_matrix_product(
+            cpu,
+            &mut at_activated,
+            |sample, output| at_second[sample][output],
+            weights,
+        );
         let mut at_first = [[0.0; FIRST_OUTPUTS]; BLOCK];
         for (sample, at) in at_first.iter_mut().enumerate() {
-            let (slope, above) = (at_scores[sample] * OUTPUT_SCALE, &at_activated[sample]);
+            let slope = at_scores[sample] * OUTPUT_SCALE;
+            let above = &at_activated[sample];
             for (i, y) in kept.first[sample].into_iter().enumerate() {
                 // An output reaches the score in three ways: by the skip connection, clipped, and squared.
                 at[i] = slope * small.skip[i]
@@ -225,13 +257,14 @@ impl StudentStack {
         at_first: &FirstGradient,
         gradient: &mut [Outputs],
     ) -> ([[i32; PAIRS]; BLOCK], f32) {
-        let (products, strips) = (products.as_chunks::<PAIRS>().0, self.shape.width / PAIRS);
+        let products = products.as_chunks::<PAIRS>().0;
+        let strips = self.shape.width / PAIRS;
         // The weights' gradient sums over samples, so there the samples go in pairs. That of the products
         // sums over outputs, so there the outputs do.
         let mut paired = [[0; PAIRS]; BLOCK / 2];
         for (pair, paired) in paired.iter_mut().enumerate() {
-            let (even, odd) =
-                (&products[2 * pair * strips + strip], &products[(2 * pair + 1) * strips + strip]);
+            let even = &products[2 * pair * strips + strip];
+            let odd = &products[(2 * pair + 1) * strips + strip];
             // Seeing through this, the compiler would join the bytes one by one.
             let (even, odd) = std::hint::black_box((widen(even), widen(odd)));
             for i in 0..PAIRS {
@@ -239,12 +272,18 @@ impl StudentStack {
             }
         }
         let mut sums = [[0; FIRST_OUTPUTS]; PAIRS];
-        add_matrix_product(cpu, &mut sums, |product, pair| paired[pair][product], &at_first.by_sample_pairs);
+        add_matrix_product(
+            cpu,
+            &mut sums,
+            |product, pair| paired[pair][product],
+            &at_first.by_sample_pairs,
+        );
         let totals = gradient[strip * PAIRS..][..PAIRS].as_flattened_mut();
         for (total, &sum) in totals.iter_mut().zip(sums.as_flattened()) {
             *total += sum as f32 * (at_first.unit / ONE);
         }
-        let (mut at_products, at_outputs) = ([[0; PAIRS]; BLOCK], &at_first.by_output_pairs);
+        let mut at_products = [[0; PAIRS]; BLOCK];
+        let at_outputs = &at_first.by_output_pairs;
         add_matrix_product(
             cpu,
             &mut at_products,
@@ -258,14 +297,17 @@ impl StudentStack {
     pub fn import(&mut self, bucket: usize, network: &Network) {
         let bytes = network.first_weights(bucket);
         for (product, weights) in self.first.values.iter_mut().enumerate() {
-            *weights = bytes[product / 4].map(|group| f32::from(group[product % 4]) / FIRST_WEIGHT_ONE);
+            *weights =
+                bytes[product / 4].map(|group| f32::from(group[product % 4]) / FIRST_WEIGHT_ONE);
         }
         self.small.values[0] = rescale(network.stacks[bucket], |weight| weight / OUTPUT_SCALE);
     }
 
     /// The weights must be rounded.
     pub fn export(&self, bucket: usize, network: &mut Network) {
-        network.first_weights_mut(bucket).copy_from_slice(&self.rounded);
+        network
+            .first_weights_mut(bucket)
+            .copy_from_slice(&self.rounded);
         network.stacks[bucket] = rescale(self.small.values[0], |weight| weight * OUTPUT_SCALE);
     }
 }
@@ -275,8 +317,11 @@ impl FirstGradient {
     #[inline(always)]
     fn quantise(at_first: &[Outputs; BLOCK]) -> Self {
         // Positive floats are in the order of their bits, and a maximum of integers vectorises.
-        let largest =
-            floats(at_first).iter().fold(1e-20f32.to_bits(), |most, slope| most.max(slope.abs().to_bits()));
+        let largest = floats(at_first)
+            .iter()
+            .fold(1e-20f32.to_bits(), |most, slope| {
+                most.max(slope.abs().to_bits())
+            });
         let scale = 32_000.0 / f32::from_bits(largest);
         let mut shorts = [[0; FIRST_OUTPUTS]; BLOCK];
         for (short, slope) in shorts.as_flattened_mut().iter_mut().zip(floats(at_first)) {
@@ -288,7 +333,11 @@ impl FirstGradient {
                 pairs[i] = short_pair(even[i], odd[i]);
             }
         }
-        Self { unit: 1.0 / scale, by_output_pairs: cast(shorts), by_sample_pairs }
+        Self {
+            unit: 1.0 / scale,
+            by_output_pairs: cast(shorts),
+            by_sample_pairs,
+        }
     }
 }
 
@@ -304,11 +353,19 @@ fn widen(bytes: &[u8; PAIRS]) -> [i32; PAIRS] {
 /// No gradient passes back through a value that was clipped.
 #[inline(always)]
 fn if_unclipped(value: f32, gradient: f32) -> f32 {
-    if (value > 0.0) & (value < 1.0) { gradient } else { 0.0 }
+    if (value > 0.0) & (value < 1.0) {
+        gradient
+    } else {
+        0.0
+    }
 }
 
 /// Changes the weights that lead straight to the score.
 fn rescale(mut stack: LayerStack, change: impl Fn(f32) -> f32) -> LayerStack {
-    stack.skip.iter_mut().chain(&mut stack.output).for_each(|weight| *weight = change(*weight));
+    stack
+        .skip
+        .iter_mut()
+        .chain(&mut stack.output)
+        .for_each(|weight| *weight = change(*weight));
     stack
 }

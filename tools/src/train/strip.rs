@@ -74,7 +74,8 @@ impl DerefMut for StripTable {
 /// predicted the fewer lengths there are.
 #[inline(always)]
 pub fn sum_strips(table: &[Strip; 1 << 16], list: &[[u16; 4]]) -> Factors<i16> {
-    let (mut whole, mut second) = ([0i16; PAIRS], [0i16; PAIRS]);
+    let mut whole = [0i16; PAIRS];
+    let mut second = [0i16; PAIRS];
     for four in list {
         for &number in four {
             let lanes = &table[usize::from(number)].0;

@@ -32,15 +32,31 @@ pub struct Strips(pub Vec<StripTable>);
 
 impl Student {
     pub fn zeroed(shape: Shape) -> io::Result<Self> {
-        let tiles = (0..shape.width / (2 * PAIRS)).map(|_| Tile::zeroed(shape)).collect::<Result<_, _>>()?;
-        let stacks = (0..OUTPUT_BUCKETS).map(|_| StudentStack::zeroed(shape)).collect::<Result<_, _>>()?;
-        Ok(Self { shape, tiles, stacks, age: 0 })
+        let tiles = (0..shape.width / (2 * PAIRS))
+            .map(|_| Tile::zeroed(shape))
+            .collect::<Result<_, _>>()?;
+        let stacks = (0..OUTPUT_BUCKETS)
+            .map(|_| StudentStack::zeroed(shape))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            shape,
+            tiles,
+            stacks,
+            age: 0,
+        })
     }
 
     pub fn random(shape: Shape, seed: u64) -> io::Result<Self> {
-        let (mut student, mut rng) = (Self::zeroed(shape)?, SmallRng::seed_from_u64(seed));
-        student.tiles.iter_mut().for_each(|tile| tile.randomise(&mut rng));
-        student.stacks.iter_mut().for_each(|stack| stack.randomise(&mut rng));
+        let mut student = Self::zeroed(shape)?;
+        let mut rng = SmallRng::seed_from_u64(seed);
+        student
+            .tiles
+            .iter_mut()
+            .for_each(|tile| tile.randomise(&mut rng));
+        student
+            .stacks
+            .iter_mut()
+            .for_each(|stack| stack.randomise(&mut rng));
         Ok(student)
     }
 
@@ -48,8 +64,16 @@ impl Student {
     /// features `shape` has beyond it start at zero, which changes no score.
     pub fn import(network: &Network, shape: Shape) -> io::Result<Self> {
         let mut student = Self::zeroed(shape)?;
-        student.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(shape, index, network));
-        student.stacks.iter_mut().enumerate().for_each(|(bucket, stack)| stack.import(bucket, network));
+        student
+            .tiles
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, tile)| tile.import(shape, index, network));
+        student
+            .stacks
+            .iter_mut()
+            .enumerate()
+            .for_each(|(bucket, stack)| stack.import(bucket, network));
         Ok(student)
     }
 
@@ -57,8 +81,14 @@ impl Student {
     pub fn export(&mut self) -> io::Result<Network> {
         self.round();
         let mut network = Network::zeroed(self.shape)?;
-        self.tiles.iter().enumerate().for_each(|(index, tile)| tile.export(index, &mut network));
-        self.stacks.iter().enumerate().for_each(|(bucket, stack)| stack.export(bucket, &mut network));
+        self.tiles
+            .iter()
+            .enumerate()
+            .for_each(|(index, tile)| tile.export(index, &mut network));
+        self.stacks
+            .iter()
+            .enumerate()
+            .for_each(|(bucket, stack)| stack.export(bucket, &mut network));
         Ok(network)
     }
 
@@ -80,24 +110,36 @@ impl Student {
     pub fn accumulate(&self, cpu: impl Vectors, batch: &Batch) -> io::Result<Strips> {
         let accumulate = |tile: &Tile| {
             let mut strips = StripTable::new()?;
-            batch.king_buckets.iter().for_each(|accumulators| tile.forward(cpu, accumulators, &mut strips));
+            batch
+                .king_buckets
+                .iter()
+                .for_each(|accumulators| tile.forward(cpu, accumulators, &mut strips));
             Ok(strips)
         };
-        self.tiles.par_iter().map(accumulate).collect::<io::Result<_>>().map(Strips)
+        self.tiles
+            .par_iter()
+            .map(accumulate)
+            .collect::<io::Result<_>>()
+            .map(Strips)
     }
 
     /// Each sample's score and its target, in the batch's own order.
     pub fn scores(&self, cpu: impl Vectors, batch: &Batch) -> io::Result<Vec<(f32, i16)>> {
         let mut strips = self.accumulate(cpu, batch)?;
         let tasks = tasks(batch, &mut strips.0).into_par_iter();
-        Ok(tasks.flat_map_iter(|task| task.scores(cpu, self.shape, &self.stacks[task.bucket])).collect())
+        Ok(tasks
+            .flat_map_iter(|task| task.scores(cpu, self.shape, &self.stacks[task.bucket]))
+            .collect())
     }
 
     /// For each tile, what turns its columns' gradients into bytes. Adam is blind to the scale of a gradient,
     /// so it is never undone.
     pub fn byte_scales(&self, args: GradientArgs) -> Vec<Factors<f32>> {
         let scale = |square: f32| args.typical_slope as f32 / square.sqrt();
-        self.tiles.iter().map(|tile| tile.column_squares.map(|half| half.map(scale))).collect()
+        self.tiles
+            .iter()
+            .map(|tile| tile.column_squares.map(|half| half.map(scale)))
+            .collect()
     }
 
     /// Runs the dense layers forwards and backwards, which turns the accumulators in `strips` into gradients.
@@ -109,11 +151,14 @@ impl Student {
         args: GradientArgs,
     ) -> Vec<Findings> {
         let scales = self.byte_scales(args);
-        let tasks = tasks(batch, &mut strips.0).into_par_iter().with_max_len(1).enumerate();
+        let tasks = tasks(batch, &mut strips.0)
+            .into_par_iter()
+            .with_max_len(1)
+            .enumerate();
         tasks
             .map(|(index, task)| {
-                let (stack, rng) =
-                    (&self.stacks[task.bucket], SmallRng::seed_from_u64(self.age << 8 | index as u64));
+                let stack = &self.stacks[task.bucket];
+                let rng = SmallRng::seed_from_u64(self.age << 8 | index as u64);
                 task.differentiate(cpu, (self.shape, stack), (args, &scales), rng)
             })
             .collect()
@@ -129,20 +174,33 @@ impl Student {
         strips: &mut Strips,
         rate: f32,
     ) -> io::Result<Losses> {
-        let (shape, pace) = (self.shape, Pace { rate, age: self.age });
-        let (visits, losses) =
-            (Visits::new(shape, batches), findings.iter().map(|found| found.losses).sum::<Losses>());
+        let shape = self.shape;
+        let pace = Pace {
+            rate,
+            age: self.age,
+        };
+        let visits = Visits::new(shape, batches);
+        let losses = findings.iter().map(|found| found.losses).sum::<Losses>();
         let step_tile = |(index, (tile, strips)): (usize, (&mut Tile, &mut StripTable))| {
             // The table that this thread has just read is in its cache, and so the best one to write to.
             thread_local!(static SPARE: RefCell<Option<StripTable>> = const { RefCell::new(None) });
-            let mut gradients = std::mem::replace(strips, SPARE.take().map_or_else(StripTable::new, Ok)?);
+            let mut gradients =
+                std::mem::replace(strips, SPARE.take().map_or_else(StripTable::new, Ok)?);
             tile.step(cpu, batches, &visits, [&mut gradients, strips], pace);
             SPARE.set(Some(gradients));
             // The scales of the bytes follow the gradients within about fifty steps.
-            for (column, square) in tile.column_squares.as_flattened_mut().iter_mut().enumerate() {
-                let sum: f32 =
-                    findings.iter().map(|found| found.column_squares[index].as_flattened()[column]).sum();
-                *square += (sum / (2.0 * losses.count() as f32) + 1e-10 - *square) * pace.novelty().max(0.02);
+            for (column, square) in tile
+                .column_squares
+                .as_flattened_mut()
+                .iter_mut()
+                .enumerate()
+            {
+                let sum: f32 = findings
+                    .iter()
+                    .map(|found| found.column_squares[index].as_flattened()[column])
+                    .sum();
+                *square += (sum / (2.0 * losses.count() as f32) + 1e-10 - *square)
+                    * pace.novelty().max(0.02);
             }
             io::Result::Ok(())
         };
@@ -152,9 +210,18 @@ impl Student {
                 || stack.step(&stack_gradient(shape, findings, bucket), pace),
             );
         };
-        let tiles = self.tiles.par_iter_mut().zip(&mut strips.0).enumerate().with_max_len(1);
+        let tiles = self
+            .tiles
+            .par_iter_mut()
+            .zip(&mut strips.0)
+            .enumerate()
+            .with_max_len(1);
         let stacks = self.stacks.par_iter_mut().enumerate();
-        rayon::join(|| tiles.try_for_each(step_tile), || stacks.for_each(step_stack)).0?;
+        rayon::join(
+            || tiles.try_for_each(step_tile),
+            || stacks.for_each(step_stack),
+        )
+        .0?;
         self.age += 1;
         Ok(losses)
     }

@@ -58,8 +58,15 @@ pub fn tasks<'a>(batch: &'a Batch, strips: &'a mut [StripTable]) -> Vec<Task<'a>
     for (bucket, targets) in batch.targets.iter().enumerate() {
         for targets in targets.chunks(BLOCKS * BLOCK) {
             let count = 2 * targets.len().next_multiple_of(BLOCK);
-            let strips = unassigned.iter_mut().filter_map(|rest| rest.split_off_mut(..count)).collect();
-            tasks.push(Task { bucket, targets, strips });
+            let strips = unassigned
+                .iter_mut()
+                .filter_map(|rest| rest.split_off_mut(..count))
+                .collect();
+            tasks.push(Task {
+                bucket,
+                targets,
+                strips,
+            });
         }
     }
     tasks
@@ -68,7 +75,8 @@ pub fn tasks<'a>(batch: &'a Batch, strips: &'a mut [StripTable]) -> Vec<Task<'a>
 impl Task<'_> {
     /// Each sample's score, and its target.
     pub fn scores(&self, cpu: impl Vectors, shape: Shape, stack: &StudentStack) -> Vec<(f32, i16)> {
-        let (mut products, mut activations) = (vec![0; BLOCK * shape.width], bytemuck::zeroed_box());
+        let mut products = vec![0; BLOCK * shape.width];
+        let mut activations = bytemuck::zeroed_box();
         let mut scores = Vec::new();
         for (block, targets) in self.targets.chunks(BLOCK).enumerate() {
             self.forward(cpu, stack, block, &mut products, &mut activations);
@@ -91,10 +99,12 @@ impl Task<'_> {
         cpu.run(
             #[inline(always)]
             || {
-                let (tiles, parts) = (self.strips.len(), products.as_chunks_mut::<PAIRS>().0);
+                let tiles = self.strips.len();
+                let parts = products.as_chunks_mut::<PAIRS>().0;
                 for (tile, strips) in self.strips.iter().enumerate() {
-                    for (accumulator, strip) in
-                        strips[2 * BLOCK * block..][..2 * targets.len()].iter().enumerate()
+                    for (accumulator, strip) in strips[2 * BLOCK * block..][..2 * targets.len()]
+                        .iter()
+                        .enumerate()
                     {
                         parts[accumulator * tiles + tile] = multiply_pairs(strip);
                     }
@@ -112,15 +122,24 @@ impl Task<'_> {
         (args, scales): (GradientArgs, &[Factors<f32>]),
         rng: SmallRng,
     ) -> Findings {
-        let (gradient, column_squares) = (StackGradient::zeroed(shape), bytemuck::zeroed_vec(scales.len()));
-        let mut found = Findings { bucket: self.bucket, gradient, column_squares, losses: Losses::default() };
-        let (mut products, mut activations) = (vec![0; BLOCK * shape.width], bytemuck::zeroed_box());
+        let gradient = StackGradient::zeroed(shape);
+        let column_squares = bytemuck::zeroed_vec(scales.len());
+        let mut found = Findings {
+            bucket: self.bucket,
+            gradient,
+            column_squares,
+            losses: Losses::default(),
+        };
+        let mut products = vec![0; BLOCK * shape.width];
+        let mut activations = bytemuck::zeroed_box();
         let mut noise = Noise::new(args.stochastic_rounding, rng);
         for (block, targets) in self.targets.chunks(BLOCK).enumerate() {
             self.forward(cpu, stack, block, &mut products, &mut activations);
             // Beyond a short block these stay zero, so whatever the matrices hold there has no effect.
             let mut at_scores = [0.0; BLOCK];
-            for ((at, &score), &target) in at_scores.iter_mut().zip(&activations.scores).zip(targets) {
+            for ((at, &score), &target) in
+                at_scores.iter_mut().zip(&activations.scores).zip(targets)
+            {
                 *at = found.losses.judge(score, target, args.loss_power as f32);
             }
             cpu.run(
@@ -131,17 +150,30 @@ impl Task<'_> {
                     // One strip of the products at a time, so that its weights and scales stay in the
                     // nearest cache.
                     for part in 0..2 * scales.len() {
-                        let (side, tile) = (part / scales.len(), part % scales.len());
-                        let (at_products, unit) =
-                            stack.backward_first(cpu, &products, part, &at_first, &mut found.gradient.first);
-                        let (strips, later) = self.strips[tile][2 * BLOCK * block..].split_at_mut(2 * BLOCK);
+                        let side = part / scales.len();
+                        let tile = part % scales.len();
+                        let (at_products, unit) = stack.backward_first(
+                            cpu,
+                            &products,
+                            part,
+                            &at_first,
+                            &mut found.gradient.first,
+                        );
+                        let (strips, later) =
+                            self.strips[tile][2 * BLOCK * block..].split_at_mut(2 * BLOCK);
                         // Another core may have written the next block's strips.
-                        later.as_chunks::<BLOCK>().0.get(side).inspect(|next| next.iter().for_each(prefetch));
-                        let (scales, squares) = (&scales[tile], &mut found.column_squares[tile]);
+                        later
+                            .as_chunks::<BLOCK>()
+                            .0
+                            .get(side)
+                            .inspect(|next| next.iter().for_each(prefetch));
+                        let scales = &scales[tile];
+                        let squares = &mut found.column_squares[tile];
                         for (sample, at) in at_products[..targets.len()].iter().enumerate() {
                             let at = to_floats(at, unit, args.sparsity as f32);
                             let strip = &mut strips[2 * sample + side];
-                            *strip = gradient_at_factors(cpu, strip, &at, scales, noise.next(), squares);
+                            *strip =
+                                gradient_at_factors(cpu, strip, &at, scales, noise.next(), squares);
                         }
                     }
                 },
@@ -160,7 +192,16 @@ struct Noise {
 
 impl Noise {
     fn new(stochastic: bool, mut rng: SmallRng) -> Self {
-        Self { table: std::array::from_fn(|_| if stochastic { rng.random::<f32>() - 0.5 } else { 0.0 }), rng }
+        Self {
+            table: std::array::from_fn(|_| {
+                if stochastic {
+                    rng.random::<f32>() - 0.5
+                } else {
+                    0.0
+                }
+            }),
+            rng,
+        }
     }
 
     #[inline(always)]
@@ -205,14 +246,21 @@ fn gradient_at_factors(
     Strip::from_fn(
         #[inline(always)]
         |pair| {
-            let (factors, mut bytes) = (clipped.factors(pair), [0; 2]);
+            let factors = clipped.factors(pair);
+            let mut bytes = [0; 2];
             for (half, byte) in bytes.iter_mut().enumerate() {
-                let (own, other) = (f32::from(factors[half]), f32::from(factors[1 - half]));
+                let own = f32::from(factors[half]);
+                let other = f32::from(factors[1 - half]);
                 // A product's gradient by one factor is the other factor, unless that one was clipped.
                 let is_live = (own > 0.0) & (own < ACTIVATION_MAX.into());
-                let slope = if is_live { at_products[pair] * other } else { 0.0 };
+                let slope = if is_live {
+                    at_products[pair] * other
+                } else {
+                    0.0
+                };
                 squares[half][pair] = cpu.multiply_add(slope, slope, squares[half][pair]);
-                *byte = round_to_byte(cpu.multiply_add(slope, scales[half][pair], noise[half][pair]));
+                *byte =
+                    round_to_byte(cpu.multiply_add(slope, scales[half][pair], noise[half][pair]));
             }
             bytes
         },

@@ -11,8 +11,8 @@ use bytemuck::cast_slice_mut;
 use rand::Rng;
 use vezir::chess::Piece;
 use vezir::network::{
-    ACTIVATION_BITS, ACTIVATION_MAX, KING_BUCKETS, Network, PIECE_FEATURES, PIECE_SQUARES, Pages, Shape,
-    prefetch,
+    ACTIVATION_BITS, ACTIVATION_MAX, KING_BUCKETS, Network, PIECE_FEATURES, PIECE_SQUARES, Pages,
+    Shape, prefetch,
 };
 
 use super::batch::{Accumulators, BATCH, Batch};
@@ -54,13 +54,22 @@ impl Visits {
     // A piece's row also changes with its shared part, so it needs rounding again even when it learns
     // nothing. The other rows are passed over, which spares much of the traffic to memory.
     pub fn new(shape: Shape, [batch, next]: [&Batch; 2]) -> Self {
-        let needed =
-            |&feature: &usize| batch.uses(feature) || (feature < PIECE_FEATURES && next.uses(feature));
-        Self((0..shape.features()).filter(needed).map(|feature| feature as u16).collect())
+        let needed = |&feature: &usize| {
+            batch.uses(feature) || (feature < PIECE_FEATURES && next.uses(feature))
+        };
+        Self(
+            (0..shape.features())
+                .filter(needed)
+                .map(|feature| feature as u16)
+                .collect(),
+        )
     }
 
     fn within(&self, features: Range<usize>) -> &[u16] {
-        let place = |limit| self.0.partition_point(|&feature| usize::from(feature) < limit);
+        let place = |limit| {
+            self.0
+                .partition_point(|&feature| usize::from(feature) < limit)
+        };
         &self.0[place(features.start)..place(features.end)]
     }
 }
@@ -87,7 +96,12 @@ impl Tile {
 
     /// All that a checkpoint must keep.
     pub fn state(&mut self) -> Vec<&mut [f32]> {
-        let adams = self.bias.parts().into_iter().chain(self.shared.parts()).map(floats_mut);
+        let adams = self
+            .bias
+            .parts()
+            .into_iter()
+            .chain(self.shared.parts())
+            .map(floats_mut);
         adams
             .chain([
                 cast_slice_mut(&mut self.own),
@@ -106,20 +120,25 @@ impl Tile {
     }
 
     fn round_bias(&mut self) {
-        self.rounded_bias = self.bias.values[0].map(|half| half.map(|bias| (bias * ONE).round() as i16));
+        self.rounded_bias =
+            self.bias.values[0].map(|half| half.map(|bias| (bias * ONE).round() as i16));
     }
 
     /// Writes the clipped sums of some accumulators to `strips`.
     #[inline(never)]
     pub fn forward(&self, cpu: impl Vectors, accumulators: &Accumulators, strips: &mut StripTable) {
-        let (rounded, bias, strips) = (&*self.rounded, self.rounded_bias, &mut **strips);
+        let rounded = &*self.rounded;
+        let bias = self.rounded_bias;
+        let strips = &mut **strips;
         cpu.run(
             #[inline(always)]
             || {
                 for (number, features) in accumulators.iter() {
                     let sums = sum_strips(rounded, features);
                     let clipped = |half: usize, i: usize| {
-                        sums[half][i].wrapping_add(bias[half][i]).clamp(0, ACTIVATION_MAX)
+                        sums[half][i]
+                            .wrapping_add(bias[half][i])
+                            .clamp(0, ACTIVATION_MAX)
                     };
                     strips[usize::from(number)] = Strip::from_fn(
                         #[inline(always)]
@@ -144,13 +163,18 @@ impl Tile {
         // Every king bucket adds to this.
         let mut shared_gradient = vec![ZEROS; PIECE_SQUARES];
         // A row that no sample uses has a gradient of zero. The 1 keeps its next step within reason.
-        self.own_squares.iter_mut().for_each(|square| *square += (1.0 - *square) * pace.novelty());
+        self.own_squares
+            .iter_mut()
+            .for_each(|square| *square += (1.0 - *square) * pace.novelty());
         // Fetching the gradients in order is far faster than at random.
         gradients[..2 * BATCH].iter().for_each(prefetch);
         let relations = visits.within(PIECE_FEATURES..usize::MAX);
         self.step_rows(cpu, batch, relations, gradients, &mut shared_gradient, pace);
         for (bucket, accumulators) in batch.king_buckets.iter().enumerate() {
-            accumulators.numbers.iter().for_each(|&number| prefetch(&gradients[usize::from(number)]));
+            accumulators
+                .numbers
+                .iter()
+                .for_each(|&number| prefetch(&gradients[usize::from(number)]));
             let features = visits.within(bucket * PIECE_SQUARES..(bucket + 1) * PIECE_SQUARES);
             self.step_rows(cpu, batch, features, gradients, &mut shared_gradient, pace);
             self.forward(cpu, &next.king_buckets[bucket], strips);
@@ -180,14 +204,21 @@ impl Tile {
         shared_gradient: &mut [RowPart],
         pace: Pace,
     ) {
-        let (own, rounded) = (&mut *self.own, &mut *self.rounded);
-        let (novelty, shrink) = (pace.novelty(), pace.shrink());
+        let own = &mut *self.own;
+        let rounded = &mut *self.rounded;
+        let novelty = pace.novelty();
+        let shrink = pace.shrink();
         cpu.run(
             #[inline(always)]
             || {
                 for (place, &feature) in features.iter().enumerate() {
                     if let Some(&ahead) = features.get(place + LOOK_AHEAD) {
-                        own[usize::from(ahead)].as_flattened().as_chunks::<16>().0.iter().for_each(prefetch);
+                        own[usize::from(ahead)]
+                            .as_flattened()
+                            .as_chunks::<16>()
+                            .0
+                            .iter()
+                            .for_each(prefetch);
                         prefetch(&rounded[usize::from(ahead)]);
                     }
                     let feature = usize::from(feature);
@@ -214,17 +245,26 @@ impl Tile {
         for feature in 0..network.shape().features() {
             // Added threats come before the pawn pairs, and push them back.
             let is_pawn_pair = feature >= network.shape().first_pawn_pair();
-            let shift =
-                if is_pawn_pair { shape.first_pawn_pair() - network.shape().first_pawn_pair() } else { 0 };
+            let shift = if is_pawn_pair {
+                shape.first_pawn_pair() - network.shape().first_pawn_pair()
+            } else {
+                0
+            };
             self.own[feature + shift] = gather(network.row(feature), tile);
         }
         for (feature, own) in self.own[..PIECE_FEATURES].iter().enumerate() {
             let share = own.map(|half| half.map(|weight| weight / KING_BUCKETS as f32));
-            add_floats(self.shared.values[feature % PIECE_SQUARES].as_flattened_mut(), share.as_flattened());
+            add_floats(
+                self.shared.values[feature % PIECE_SQUARES].as_flattened_mut(),
+                share.as_flattened(),
+            );
         }
         for (feature, own) in self.own[..PIECE_FEATURES].iter_mut().enumerate() {
             let shared = self.shared.values[feature % PIECE_SQUARES].as_flattened();
-            own.as_flattened_mut().iter_mut().zip(shared).for_each(|(own, shared)| *own -= shared);
+            own.as_flattened_mut()
+                .iter_mut()
+                .zip(shared)
+                .for_each(|(own, shared)| *own -= shared);
         }
     }
 
@@ -232,8 +272,8 @@ impl Tile {
     pub fn export(&self, tile: usize, network: &mut Network) {
         scatter(self.rounded_bias, network.bias_mut(), tile);
         for feature in 0..network.shape().features() {
-            let weights =
-                [0, 1].map(|half| std::array::from_fn(|i| self.rounded[feature].factors(i)[half] as i8));
+            let weights = [0, 1]
+                .map(|half| std::array::from_fn(|i| self.rounded[feature].factors(i)[half] as i8));
             scatter(weights, network.row_mut(feature), tile);
         }
     }
@@ -246,7 +286,11 @@ pub fn row_gradient(gradients: &[Strip; 1 << 16], users: &[[u16; 4]]) -> RowPart
     // 256 bytes cannot overflow a sum of sixteen bits.
     for users in users.chunks(256 / 4) {
         let sums = sum_strips(gradients, users);
-        for (total, &sum) in gradient.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+        for (total, &sum) in gradient
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(sums.as_flattened())
+        {
             *total += f32::from(sum);
         }
     }
@@ -255,7 +299,11 @@ pub fn row_gradient(gradients: &[Strip; 1 << 16], users: &[[u16; 4]]) -> RowPart
 
 #[inline(always)]
 fn shared_part(shared: &Adam<RowPart>, feature: usize) -> &RowPart {
-    if feature < PIECE_FEATURES { &shared.values[feature % PIECE_SQUARES] } else { &ZEROS }
+    if feature < PIECE_FEATURES {
+        &shared.values[feature % PIECE_SQUARES]
+    } else {
+        &ZEROS
+    }
 }
 
 #[inline(always)]
@@ -273,8 +321,11 @@ fn mean_square(gradient: &RowPart) -> f32 {
 /// The whole weight stays within what a byte can hold.
 #[inline(always)]
 fn descend_row(own: &mut RowPart, shared: &RowPart, gradient: &RowPart, rate: f32, shrink: f32) {
-    for ((own, shared), slope) in
-        own.as_flattened_mut().iter_mut().zip(shared.as_flattened()).zip(gradient.as_flattened())
+    for ((own, shared), slope) in own
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(shared.as_flattened())
+        .zip(gradient.as_flattened())
     {
         *own = clip(*own * shrink - rate * slope, -1.0 - shared, 1.0 - shared);
     }
@@ -291,7 +342,8 @@ fn round_row(own: &RowPart, shared: &RowPart) -> Strip {
 
 /// One tile's columns of an engine's row, where all first factors come before all second ones.
 fn gather<T: Copy + Into<f32>>(row: &[T], tile: usize) -> RowPart {
-    [0, row.len() / 2].map(|half| std::array::from_fn(|i| row[half + tile * PAIRS + i].into() / ONE))
+    [0, row.len() / 2]
+        .map(|half| std::array::from_fn(|i| row[half + tile * PAIRS + i].into() / ONE))
 }
 
 /// The reverse of [`gather`].
