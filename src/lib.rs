@@ -61,6 +61,9 @@ pub use eval::{NetworkError, Score, UciScore};
 pub use platform::{Host, set_host};
 
 // Shared with `tools/` and `fuzz/` in this repository. They are no API, and change without notice.
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub mod files;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod formats;

@@ -153,9 +153,7 @@ fn verify(file: &mut File) -> Result<(), HashFileError> {
 
 #[cfg(not(target_family = "wasm"))]
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // A link stays a link: it is its target that is replaced.
-    let mut file =
-        atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    let mut file = crate::files::replacement(path, crate::files::Readers::Usual)?;
     write(&mut file)?;
     file.commit()
 }

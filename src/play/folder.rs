@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 
 use super::PlayError;
+use crate::files::{self, Readers};
 
 /// Holds the number of the game on the board.
 pub const CURRENT: &str = "current";
@@ -115,10 +115,7 @@ impl Folder {
         if self.read(name).is_ok_and(|old| old == text.as_bytes()) {
             return Ok(());
         }
-        let options = &mut AtomicWriteFile::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-        let mut file = options.open(self.path.join(name))?;
+        let mut file = files::replacement(&self.path.join(name), Readers::Owner)?;
         file.write_all(text.as_bytes())?;
         file.commit()
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use vezir::files::{Readers, replacement};
 
 /// Refuses an `output` that is one of the `inputs`, under any name or link.
 pub fn ensure_apart(
@@ -35,15 +36,8 @@ pub struct Replacement {
 
 impl Replacement {
     pub fn begin(path: &Path) -> Result<Self> {
-        // A rename would replace a link instead of its target, and a device such as /dev/null for good.
-        let target = path.canonicalize().unwrap_or(path.into());
-        ensure!(
-            target.is_file() || !target.exists(),
-            "{}: it is not a plain file",
-            cannot_write(path)
-        );
         Ok(Self {
-            file: AtomicWriteFile::open(target).with_context(|| cannot_write(path))?,
+            file: replacement(path, Readers::Usual).with_context(|| cannot_write(path))?,
             path: path.into(),
         })
     }
