@@ -157,16 +157,18 @@ impl Isa {
 }
 
 /// Evaluates `$body` with `$cpu` bound to the `Cpu` of an `Isa`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_cpu {
     ($isa:expr, $cpu:ident => $body:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Isa::Avx512($cpu) => $body,
+            $crate::network::Isa::Avx512($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Isa::Avx2($cpu) => $body,
+            $crate::network::Isa::Avx2($cpu) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::cpu::Isa::Neon($cpu) => $body,
-            $crate::cpu::Isa::Portable($cpu) => $body,
+            $crate::network::Isa::Neon($cpu) => $body,
+            $crate::network::Isa::Portable($cpu) => $body,
         }
     };
 }

@@ -27,7 +27,7 @@ pub enum PerftError {
     Overflow,
 }
 
-/// With a hash table, a position with few men passes 2^64 leaves in a moment.
+/// With a hash table, a position with few pieces passes 2^64 leaves in a moment.
 type Count = Result<u128, PerftError>;
 /// Says whether to give up.
 type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);

@@ -1,14 +1,15 @@
 //! A fixed piece of work. Its node count is the fingerprint of the search, and its speed the machine's.
 
+use std::io;
+
 use super::{Depth, Engine, Limits, Statistics};
 use crate::chess::{Game, Position, Variant};
-use crate::eval::NetworkError;
 use crate::platform::Instant;
 
 const DEPTH: Depth = 13;
 
 /// Searches with a fresh engine, so that no option affects the count. The last line is `N nodes M nps`.
-pub fn run(depth: Option<Depth>, mut print: impl FnMut(String)) -> Result<(), NetworkError> {
+pub fn run(depth: Option<Depth>, mut print: impl FnMut(String)) -> io::Result<()> {
     let limits = Limits {
         depth: Some(depth.unwrap_or(DEPTH)),
         ..Limits::default()

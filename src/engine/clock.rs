@@ -1,12 +1,8 @@
 //! A move's time, from the real clock or from one that runs on nodes. With the latter (`nodestime`), a timed
 //! game comes out the same on any machine, however busy.
 
-use std::cell::Cell;
-use std::time::Duration;
-
-use super::{Engine, Limits, Signals, TimeLeft};
+use super::{Engine, Limits, TimeLeft};
 use crate::search::Budget;
-use crate::syzygy::MayProbe;
 
 impl Engine {
     pub(super) fn budget(&mut self, limits: &Limits) -> Budget {
@@ -22,7 +18,7 @@ impl Engine {
     }
 
     pub(super) fn charge_node_clock(&mut self, limits: &Limits, nodes: u64) {
-        let (Some(left), Some(clock)) = (self.node_clock, limits.clock) else {
+        let Some((left, clock)) = self.node_clock.zip(limits.clock) else {
             return;
         };
         let spent = nodes.checked_div(self.settings.nodes_time).unwrap_or(0) as i64;
@@ -33,41 +29,5 @@ impl Engine {
                 .max(0)
                 .saturating_add(clock.increment)
         });
-    }
-}
-
-/// The time for tablebase probes that the move could do without, such as those that show the way to
-/// the mate. On a slow disk each takes milliseconds, and no game may be lost to them.
-pub struct ProbeTime<'a> {
-    pub signals: &'a Signals,
-    /// When the search must have ended.
-    limit: Option<Duration>,
-    spent: Cell<Duration>,
-}
-
-impl<'a> ProbeTime<'a> {
-    /// Such probes get one part in this many of the limit.
-    const PARTS: u32 = 8;
-
-    pub fn new(signals: &'a Signals, limit: Option<Duration>) -> Self {
-        Self {
-            signals,
-            limit,
-            spent: Cell::default(),
-        }
-    }
-
-    /// Charges for all the time that `work` takes.
-    pub fn spend<T>(&self, work: impl FnOnce(MayProbe) -> T) -> T {
-        let start = self.signals.elapsed();
-        let end = self
-            .limit
-            .map(|limit| limit.min(start + (limit / Self::PARTS).saturating_sub(self.spent.get())));
-        let result = work(&|| {
-            !self.signals.is_stopped() && end.is_none_or(|end| self.signals.elapsed() < end)
-        });
-        self.spent
-            .set(self.spent.get() + self.signals.elapsed().saturating_sub(start));
-        result
     }
 }

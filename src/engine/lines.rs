@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::clock::ProbeTime;
+use super::probe_time::ProbeTime;
 use super::{Bound, Line};
 use crate::chess::{Ending, Game, Move};
 use crate::eval::Score;

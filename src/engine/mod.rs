@@ -6,6 +6,7 @@ mod clock;
 mod hash_file;
 mod lines;
 mod plan;
+mod probe_time;
 mod run;
 mod settings;
 pub mod stack;
@@ -75,8 +76,12 @@ struct TableContents {
 
 impl Engine {
     /// An engine with the embedded network, one thread and 16 MB of hash. It fails only for want of memory.
-    pub fn new() -> Result<Self, NetworkError> {
-        let network = Network::embedded()?;
+    pub fn new() -> io::Result<Self> {
+        let network = Network::embedded().map_err(|error| match error {
+            NetworkError::Io(error) => error,
+            // Only a build with a damaged `EVALFILE` gets here.
+            damage => io::Error::new(io::ErrorKind::InvalidData, damage),
+        })?;
         let mut engine = Self {
             settings: Settings::DEFAULT,
             table: TranspositionTable::new(DEFAULT_HASH_MEGABYTES)?,

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use rand::Rng;
 
-use super::clock::ProbeTime;
+use super::probe_time::ProbeTime;
 use super::{Depth, Engine, Handicap, Limits, Problem, SearchResult, unclaimed};
 use crate::chess::{Game, Move};
 use crate::search::{Probing, RootMove, TranspositionTable};

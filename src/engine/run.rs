@@ -1,12 +1,13 @@
 //! One search from start to end: plan it, run its threads, and present what they found.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::clock::ProbeTime;
 use super::lines::Presenter;
 use super::plan::Plan;
+use super::probe_time::ProbeTime;
 use super::{Engine, Limits, Line, Report, Signals, Statistics, TableContents, stack, threads};
 use crate::chess::{Game, Move};
 use crate::search::{Budget, Job, Shared};
@@ -56,6 +57,7 @@ impl Engine {
 
     /// Searches until a limit is reached or `signals` say stop. `listener` is called on this thread, and
     /// the search waits for it. An infinite or pondering search returns only once it is released.
+    /// If `listener` panics, the search stops and the panic reaches the caller.
     ///
     /// ```
     /// use vezir::{Engine, Game, Limits, Report, Signals};
@@ -81,14 +83,27 @@ impl Engine {
         mut listener: impl FnMut(Report),
     ) -> SearchResult {
         signals.start_clock();
-        stack::run_with_listener(
+        // The search survives a panic of its own. The listener's is kept from it, and raised afterwards.
+        let mut panic = None;
+        let mut guarded_listener = |report| {
+            if panic.is_none() {
+                panic = catch_unwind(AssertUnwindSafe(|| listener(report))).err();
+            }
+            if panic.is_some() {
+                signals.stop();
+            }
+        };
+        let result = stack::run_with_listener(
             |listener| self.search_here(game, limits, signals, listener),
-            &mut listener,
-            || signals.stop(),
-        )
+            &mut guarded_listener,
+        );
+        match panic {
+            Some(panic) => resume_unwind(panic),
+            None => result,
+        }
     }
 
-    fn search_here(
+    pub(super) fn search_here(
         &mut self,
         game: &Game,
         limits: &Limits,
@@ -103,11 +118,6 @@ impl Engine {
         if !plan.moves.is_empty() {
             self.carry_out(plan, game, (budget, &probe_time), listener, &mut result);
             self.charge_node_clock(limits, result.statistics.nodes);
-            let is_unmet =
-                |moves| limits.asks_only_for_mate() && !result.lines[0].mates_within(moves);
-            if limits.mate.is_some_and(is_unmet) {
-                signals.wait_while_attended();
-            }
         }
         result
             .problems
@@ -157,7 +167,13 @@ impl Engine {
             Report::Lines(lines, statistics) => {
                 listener(Report::Lines(presenter.present(lines), statistics))
             }
-            other => listener(other),
+            Report::NoMate { .. } => {
+                if job.limits.asks_only_for_mate() && !job.limits.outlasts_disproof {
+                    job.shared.finished.store(true, Relaxed);
+                }
+                listener(report)
+            }
+            Report::CurrentMove { .. } => listener(report),
         };
         let lines = threads::search(
             &self.helpers,

@@ -39,7 +39,7 @@ pub struct Settings {
     pub best_book_move: bool,
     /// The last move number at which the book is used.
     pub book_depth: u16,
-    /// The most men for which tablebases are probed.
+    /// The most pieces for which tablebases are probed.
     pub tablebase_men: usize,
     /// The least depth at which the largest tablebases, which are the slowest, are probed.
     pub tablebase_depth: Depth,

@@ -31,22 +31,20 @@ pub fn spawn_scoped<'scope, T: Send + 'scope>(
 
 /// Calls `work` once, with room for a search, and waits for it.
 pub fn run<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
-    run_with_listener(|_| work(), &mut |()| {}, || {})
+    run_with_listener(|_| work(), &mut |()| {})
 }
 
 /// As [`run`], while `listener` hears on this thread whatever `work` tells. `work` waits for it each
-/// time, just as for a plain call. If `listener` panics, `cancel` must bring `work` to an end.
+/// time, just as for a plain call. `listener` must not panic, or an endless `work` would never return.
 pub fn run_with_listener<T: Send, Message: Send>(
     mut work: impl FnMut(&mut dyn FnMut(Message)) -> T + Send,
     listener: &mut dyn FnMut(Message),
-    cancel: impl Fn(),
 ) -> T {
     // In WebAssembly the size of the one stack is set when the module is linked.
     if !platform::HAS_THREADS || HAS_ROOM.get() {
         return work(listener);
     }
     let elsewhere = thread::scope(|scope| {
-        let _guard = CancelOnPanic(cancel);
         let (sender, messages) = crossbeam_channel::bounded(1);
         let (heard, acknowledgements) = crossbeam_channel::bounded(1);
         let work = &mut work;
@@ -60,15 +58,4 @@ pub fn run_with_listener<T: Send, Message: Send>(
     });
     // If the system has no thread to give, this stack is the best there is.
     elsewhere.unwrap_or_else(|| work(listener))
-}
-
-/// A scope waits for its threads even while it unwinds, which with an endless search would be for ever.
-struct CancelOnPanic<F: Fn()>(F);
-
-impl<F: Fn()> Drop for CancelOnPanic<F> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0();
-        }
-    }
 }

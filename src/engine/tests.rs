@@ -2,7 +2,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rand::Rng;
 
-use super::clock::ProbeTime;
+use super::probe_time::ProbeTime;
 use super::*;
 use crate::chess::{Game, Piece, Setup, Variant};
 use crate::eval::UciScore;
@@ -206,7 +206,8 @@ fn a_panic_in_the_search_still_gives_a_legal_move() {
     let game = Game::after("e4");
     engine.set_threads(2).unwrap();
     let answer = stack::run(|| {
-        engine.search_with(&game, &Limits::default(), &Signals::default(), |_| {
+        // The engine's own listener runs inside the search.
+        engine.search_here(&game, &Limits::default(), &Signals::default(), &mut |_| {
             panic!("on purpose")
         })
     });
@@ -478,15 +479,19 @@ fn a_search_is_safe_on_a_tiny_stack_and_reports_on_the_callers_thread() {
 }
 
 #[test]
-fn a_listener_that_panics_ends_an_endless_search() {
+fn a_listeners_panic_ends_an_endless_search_and_reaches_the_caller_on_any_thread() {
     let mut engine = Engine::new().unwrap();
     let endless = Limits::default().infinite();
-    let search = || {
-        engine.search_with(&Game::default(), &endless, &Signals::default(), |_| {
-            panic!("on purpose")
-        })
+    let mut panics = || {
+        let search = || {
+            engine.search_with(&Game::default(), &endless, &Signals::default(), |_| {
+                panic!("on purpose")
+            })
+        };
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(search)).is_err()
     };
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(search)).is_err());
+    assert!(panics());
+    assert!(stack::run(&mut panics));
     assert!(
         engine
             .search(&Game::default(), &depth(2))

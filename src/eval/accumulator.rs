@@ -56,10 +56,12 @@ impl Evaluator {
         self.top = 0;
         self.current = 0;
         self.boards[0].board = Placement::of(root);
-        self.boards[0].develop(network.shape());
+        self.boards[0].update_from_board(network.shape());
+        let accumulators = self.accumulators.chunks_mut(network.shape().tiles());
+        let board = &self.boards[0];
         with_cpu!(Isa::chosen(), cpu => {
-            for (side, accumulator) in self.accumulators.chunks_mut(network.shape().tiles()).take(2).enumerate() {
-                self.refresh_table.refresh(cpu, network, &self.boards[0], side, accumulator);
+            for (side, accumulator) in accumulators.take(2).enumerate() {
+                self.refresh_table.refresh(cpu, network, board, side, accumulator);
             }
             self.evaluate(cpu, network, root)
         })
@@ -115,10 +117,11 @@ impl Evaluator {
     #[inline(always)]
     fn catch_up(&mut self, cpu: impl Kernels, network: &Network, ply: usize) {
         let shape = network.shape();
-        let tiles = network.shape().tiles();
-        self.boards[ply].develop(shape);
-        let boards @ [parent, child] = [&self.boards[ply - 1], &self.boards[ply]];
-        self.difference.find(shape, boards);
+        let tiles = shape.tiles();
+        self.boards[ply].update_from_board(shape);
+        let parent = &self.boards[ply - 1];
+        let child = &self.boards[ply];
+        self.difference.find(shape, [parent, child]);
         let (before, after) = self.accumulators[2 * (ply - 1) * tiles..].split_at_mut(2 * tiles);
         for side in 0..2 {
             let before = &before[side * tiles..];
@@ -207,7 +210,7 @@ mod tests {
         };
         for shape in [
             Shape {
-                threats: true,
+                tactics: true,
                 ..plain
             },
             Shape {

@@ -1,6 +1,6 @@
 //! Finds the squares that each side controls.
 //!
-//! It works on all men of a kind at once, with no loop over them and so no branch to mispredict. That is
+//! It works on all pieces of a kind at once, with no loop over them and so no branch to mispredict. That is
 //! quick enough to do afresh for every position, and far simpler than following a move's effects.
 
 use super::placement::Placement;
@@ -10,29 +10,30 @@ use crate::chess::{Bitboard, Role};
 const NOT_A: u64 = !Bitboard::file(0).0;
 const NOT_H: u64 = !Bitboard::file(7).0;
 
-/// The squares that each side's men attack or defend.
+/// The squares that each side's pieces attack or defend.
 #[derive(Clone, Copy)]
 pub struct Control {
     by_role: [Sides; 6],
     pub by_any: Sides,
     pub without_king: Sides,
-    /// By men of two roles or more.
+    /// By two kinds of piece or more. Two rooks count as one kind.
     pub twice: Sides,
 }
 
 impl Control {
     #[inline(always)]
     pub fn of(board: &Placement) -> Self {
-        let kings = board.men(Role::King);
+        let kings = board.by_side(Role::King);
         let empty = Sides::both(!board.occupied());
-        let beside_kings = kings | kings.aside();
+        let kings_and_beside = kings | kings.aside();
         let by_role = [
-            board.men(Role::Pawn).forward().aside(),
-            leap(board.men(Role::Knight)),
-            diagonal(board.men(Role::Bishop), empty),
-            straight(board.men(Role::Rook), empty),
-            diagonal(board.men(Role::Queen), empty) | straight(board.men(Role::Queen), empty),
-            kings.aside() | beside_kings.shift(8) | beside_kings.shift(-8),
+            board.by_side(Role::Pawn).forward().aside(),
+            knight_attacks(board.by_side(Role::Knight)),
+            diagonal(board.by_side(Role::Bishop), empty),
+            straight(board.by_side(Role::Rook), empty),
+            diagonal(board.by_side(Role::Queen), empty)
+                | straight(board.by_side(Role::Queen), empty),
+            kings.aside() | kings_and_beside.shift(8) | kings_and_beside.shift(-8),
         ];
         let mut by_any = Sides::EMPTY;
         let mut without_king = Sides::EMPTY;
@@ -81,7 +82,7 @@ fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Sides, empty: Sides)
     let on_board = Sides::both(Bitboard(ON_BOARD));
     let mut open = empty & on_board;
     for steps in [1, 2, 4] {
-        sliders = sliders | sliders.shift(steps * STEP) & open;
+        sliders = sliders | (sliders.shift(steps * STEP) & open);
         open = open & open.shift(steps * STEP);
     }
     sliders.shift(STEP) & on_board
@@ -89,12 +90,14 @@ fn slide<const STEP: i32, const ON_BOARD: u64>(mut sliders: Sides, empty: Sides)
 
 /// The squares that any of these knights attacks: one file aside and two ranks on, or two and one.
 #[inline(always)]
-pub fn leap(knights: Sides) -> Sides {
+pub fn knight_attacks(knights: Sides) -> Sides {
     let not_ab = Bitboard(NOT_A & NOT_A << 1);
     let not_gh = Bitboard(NOT_H & NOT_H >> 1);
-    let one = knights.aside();
-    let two = knights.shift(2) & Sides::both(not_ab) | knights.shift(-2) & Sides::both(not_gh);
-    one.shift(16) | one.shift(-16) | two.shift(8) | two.shift(-8)
+    let one_aside = knights.aside();
+    let two_east = knights.shift(2) & Sides::both(not_ab);
+    let two_west = knights.shift(-2) & Sides::both(not_gh);
+    let two_aside = two_east | two_west;
+    one_aside.shift(16) | one_aside.shift(-16) | two_aside.shift(8) | two_aside.shift(-8)
 }
 
 #[cfg(test)]
@@ -106,11 +109,11 @@ mod tests {
     use crate::chess::{Color, Piece, Square, attacks};
 
     #[test]
-    fn whole_sets_control_what_their_men_do_one_by_one() {
+    fn whole_sets_control_what_their_pieces_do_one_by_one() {
         let mut rng = StdRng::seed_from_u64(1);
-        for men in (0..2000).map(|round| 2 + round % 31) {
+        for pieces in (0..2000).map(|round| 2 + round % 31) {
             let mut board = Placement::EMPTY;
-            for (number, square) in rand::seq::index::sample(&mut rng, 64, men)
+            for (number, square) in rand::seq::index::sample(&mut rng, 64, pieces)
                 .into_iter()
                 .enumerate()
             {
@@ -126,8 +129,8 @@ mod tests {
                 for target in Bitboard(!0) {
                     let has_target = |sets: Sides| sets.split()[color.index()].has(target);
                     let hits = Role::ALL.map(|role| Piece::new(color, role)).map(|piece| {
-                        let mut men = board.pieces(piece).into_iter();
-                        men.any(|from| attacks::of(piece, from, board.occupied()).has(target))
+                        let mut pieces = board.pieces(piece).into_iter();
+                        pieces.any(|from| attacks::of(piece, from, board.occupied()).has(target))
                     });
                     let roles = hits.iter().filter(|&&hit| hit).count();
                     assert_eq!(Role::ALL.map(|role| has_target(control.by(role))), hits);

@@ -1,19 +1,23 @@
 //! Finds the features in which two boards differ.
 //!
-//! That one step serves three ends. Between a position and its parent it gives an incremental update, between
-//! a position and an entry of the refresh table a refresh, and against the empty board all active features.
+//! That one step has three uses:
 //!
-//! The end of a short loop is mostly mispredicted, which costs more than its work. So there are few loops
-//! here, and flat ones.
+//! - between a position and its parent, it gives an incremental update;
+//! - between a position and an entry of the refresh table, a refresh;
+//! - between a position and the empty board, all active features.
+//!
+//! The CPU often mispredicts the end of a short loop, which costs more than the loop's work. So
+//! there are few loops here, and few nested ones.
 
 use super::features::{Feature, Perspective};
 use super::placement::Placement;
 use super::shape::Shape;
-use super::threats::{Threat, Threats, threats};
+use super::tactics::{Tactic, Tactics, tactics};
 use crate::chess::{Bitboard, Color, Role, Square};
 
-/// The longest list. Each of the 30 men beside the kings has half of 17 pairs at most.
-const MAX_ACTIVE: usize = 32 + 32 * Threat::COUNT + 30 * 17 / 2;
+/// The longest list: 32 pieces, each with every tactic, and the pairs of 30 pawns. A pawn is in 17
+/// pairs at most, and a pair has two pawns.
+const MAX_ACTIVE: usize = 32 + 32 * Tactic::COUNT + 30 * 17 / 2;
 
 /// Each file with its neighbours.
 const THREE_FILES: [Bitboard; 8] = {
@@ -27,12 +31,12 @@ const THREE_FILES: [Bitboard; 8] = {
     table
 };
 
-/// A board in the form that shows at a glance which of its features another has too.
+/// A board, with all that is needed to compare its features with another's.
 #[derive(Clone, Copy)]
 pub(super) struct Snapshot {
     pub board: Placement,
     /// Empty if the network has no features for them.
-    threats: Threats,
+    tactics: Tactics,
     /// White's, then Black's.
     pub perspectives: [Perspective; 2],
 }
@@ -40,16 +44,16 @@ pub(super) struct Snapshot {
 impl Snapshot {
     pub const EMPTY: Self = Self {
         board: Placement::EMPTY,
-        threats: [Bitboard::EMPTY; _],
+        tactics: [Bitboard::EMPTY; _],
         perspectives: [Perspective::new(Color::White, Square::new(0)); 2],
     };
 
-    /// Works out what follows from the board.
+    /// Works out the perspectives and the tactics of a new `board`.
     #[inline(always)]
-    pub fn develop(&mut self, shape: Shape) {
-        self.perspectives = self.board.perspectives();
-        if shape.threats {
-            self.threats = threats(&self.board);
+    pub fn update_from_board(&mut self, shape: Shape) {
+        self.perspectives = Perspective::both(&self.board);
+        if shape.tactics {
+            self.tactics = tactics(&self.board);
         }
     }
 }
@@ -58,7 +62,8 @@ impl Snapshot {
 pub struct Difference {
     /// By board, then side. Rounding their room up to a power of two makes an index cheap to bound.
     lists: [[Feature; MAX_ACTIVE.next_power_of_two()]; 4],
-    /// 16 bits for each list. In an array, each push would wait for the one before to reach memory.
+    /// 16 bits for each list. One integer stays in a register. In an array, each push would wait
+    /// for the one before to reach memory.
     lengths: u64,
 }
 
@@ -89,7 +94,8 @@ impl Difference {
         (self.lengths >> (16 * list)) as usize % self.lists[list].len()
     }
 
-    /// It always writes, and so needs no branch.
+    /// `which` is 0 for the first board and 1 for the second. An unwanted feature is written too,
+    /// but not counted, which needs no branch.
     #[inline(always)]
     fn push_if(&mut self, wanted: bool, which: usize, side: usize, feature: Feature) {
         let list = 2 * which + side;
@@ -104,7 +110,7 @@ impl Difference {
             board: *board,
             ..Snapshot::EMPTY
         };
-        snapshot.develop(shape);
+        snapshot.update_from_board(shape);
         self.find(shape, [&Snapshot::EMPTY, &snapshot]);
         [self.added(0), self.added(1)]
     }
@@ -117,50 +123,47 @@ impl Difference {
         for square in changed {
             for (which, Snapshot { board, .. }) in snapshots.into_iter().enumerate() {
                 for (side, perspective) in to.perspectives.into_iter().enumerate() {
-                    let feature = perspective.piece_feature(board.man(square));
+                    let feature = perspective.piece_feature(board.piece_on(square));
                     self.push_if(board.occupied().has(square), which, side, feature);
                 }
             }
         }
-        if shape.threats {
-            self.find_threats(snapshots, changed);
+        if shape.tactics {
+            self.find_tactics(snapshots, changed);
         }
-        if shape.pawn_pairs
-            && (changed & (from.board.role(Role::Pawn) | to.board.role(Role::Pawn))).any()
-        {
+        let pawns = from.board.role(Role::Pawn) | to.board.role(Role::Pawn);
+        if shape.pawn_pairs && (changed & pawns).any() {
             self.find_pawn_pairs(shape.first_pawn_pair() as Feature, snapshots, changed);
         }
     }
 
-    /// A threat differs if it is on a square in one board alone, or if the man there differs.
+    /// A tactical feature differs if only one board has it on that square, or if the piece there differs.
     #[inline(always)]
-    fn find_threats(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
-        // By board, then threat, with room to spare so that the numbers split cheaply.
+    fn find_tactics(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
+        // The squares to list, at `16 * board + tactic`.
         let mut targets = [Bitboard::EMPTY; 2 * 16];
+        // A bit for each of those sets that is not empty.
         let mut unfinished = 0u32;
         let mut count = 0;
         for (first, own, other) in [(0, from, to), (16, to, from)] {
-            for threat in 0..Threat::COUNT {
-                let set = own.threats[threat] & (!other.threats[threat] | changed);
-                targets[first + threat] = set;
-                unfinished |= u32::from(set.any()) << (first + threat);
+            for tactic in 0..Tactic::COUNT {
+                let set = own.tactics[tactic] & (!other.tactics[tactic] | changed);
+                targets[first + tactic] = set;
+                unfinished |= u32::from(set.any()) << (first + tactic);
                 count += set.len();
             }
         }
+        // One flat loop takes a square at a time from the first unfinished set.
         for _ in 0..count {
             let set = unfinished.trailing_zeros() as usize % 32;
             let which = set / 16;
-            let threat = set % 16;
-            let target @ (piece, _) = snapshots[which].board.man(targets[set].first());
+            let tactic = set % 16;
+            let target @ (piece, _) = snapshots[which].board.piece_on(targets[set].first());
             targets[set].0 &= targets[set].0 - 1;
             unfinished ^= u32::from(targets[set].is_empty()) << set;
             let side = piece.color().index();
-            self.push_if(
-                true,
-                which,
-                side,
-                to.perspectives[side].threat_feature(threat, target),
-            );
+            let feature = to.perspectives[side].tactical_feature(tactic, target);
+            self.push_if(true, which, side, feature);
         }
     }
 
@@ -178,7 +181,8 @@ impl Difference {
                 unpaired ^= square.bit();
                 for other in THREE_FILES[usize::from(square.file())] & unpaired {
                     for (side, perspective) in to.perspectives.into_iter().enumerate() {
-                        let pair = perspective.pawn_pair(board.man(square), board.man(other));
+                        let pair =
+                            perspective.pawn_pair(board.piece_on(square), board.piece_on(other));
                         self.push_if(true, which, side, first + pair);
                     }
                 }
@@ -191,9 +195,9 @@ impl Difference {
 mod tests {
     use super::*;
     use crate::chess::{Position, Variant};
-    use crate::eval::features::{PIECE_FEATURES, THREAT_FEATURES};
+    use crate::eval::features::{PIECE_FEATURES, TACTICAL_FEATURES};
 
-    /// The threats and pawn pairs, counted from the first threat.
+    /// The tactics and pawn pairs, counted from the first tactic.
     fn relations(fen: &str, color: Color) -> Vec<usize> {
         let board = Placement::of(&Position::from_fen(fen, Variant::Standard).unwrap());
         let mut found: Vec<usize> = Difference::default().active(Shape::LARGEST, &board)
@@ -206,27 +210,27 @@ mod tests {
     }
 
     #[test]
-    fn a_side_sees_the_threats_on_its_own_men_and_each_once() {
+    fn a_side_sees_the_tactics_on_its_own_pieces_and_each_once() {
         // Both rooks hit the knight.
         let fen = "1k6/pp6/8/R2n3R/8/2P5/8/K7 w - -";
-        let threat = |threat: Threat, target: Role, square| {
-            (threat as usize * 6 + target.index()) * 64 + square
+        let tactic = |tactic: Tactic, target: Role, square| {
+            (tactic as usize * 6 + target.index()) * 64 + square
         };
         assert_eq!(
             relations(fen, Color::White)[..2],
             [
-                threat(Threat::Knight, Role::Pawn, 18),
-                threat(Threat::Hanging, Role::Pawn, 18)
+                tactic(Tactic::Knight, Role::Pawn, 18),
+                tactic(Tactic::Hanging, Role::Pawn, 18)
             ]
         );
         // Black sees itself as White.
         assert_eq!(
             relations(fen, Color::Black)[..4],
             [
-                threat(Threat::Rook, Role::Pawn, 8),
-                threat(Threat::Rook, Role::Knight, 27),
-                threat(Threat::Rook, Role::King, 1),
-                threat(Threat::Hanging, Role::Knight, 27)
+                tactic(Tactic::Rook, Role::Pawn, 8),
+                tactic(Tactic::Rook, Role::Knight, 27),
+                tactic(Tactic::Rook, Role::King, 1),
+                tactic(Tactic::Hanging, Role::Knight, 27)
             ]
         );
     }
@@ -234,7 +238,7 @@ mod tests {
     #[test]
     fn pawns_pair_on_the_same_and_on_neighbouring_files() {
         let mut pairs = relations(&Position::start().to_fen(), Color::White);
-        pairs.retain(|&relation| relation >= THREAT_FEATURES);
+        pairs.retain(|&relation| relation >= TACTICAL_FEATURES);
         pairs.dedup();
         assert_eq!(pairs.len(), 8 + 7 * 4);
     }

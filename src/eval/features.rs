@@ -3,22 +3,21 @@
 //!
 //! | Features | One is active for | How many |
 //! |---|---|---|
-//! | Pieces | each man on its square, in the own king's bucket | 16 × 12 × 64 |
-//! | Threats | each [`Threat`] on an own man, with that man and his square | 9 × 6 × 64 |
+//! | Pieces | each piece on its square, in the own king's bucket | 16 × 12 × 64 |
+//! | Tactical | each [`Tactic`] that is true of an own piece, with that piece and its square | 9 × 6 × 64 |
 //! | Pawn pairs | each two pawns on the same or neighbouring files | 1,488 |
 //!
-//! A network can learn who attacks whom from the pieces alone, but that takes much of its width. Told
-//! outright, a narrower one does better. The price is that a move changes about six features instead of two.
+//! A network can learn what attacks what from the pieces alone, but that takes much of its width. If
+//! it is told, a narrower one does better. The price is that a move changes about six features instead of two.
 //!
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
-use super::threats::Threat;
+use super::placement::{PlacedPiece, Placement};
+use super::tactics::Tactic;
 use crate::chess::{Color, Piece, Square};
 
 /// The number of a feature, and so of its row.
 pub type Feature = u16;
-/// A piece on its square.
-pub type Man = (Piece, Square);
 
 /// What a piece is worth on a square depends on where the king is. So the squares of the own king are
 /// grouped into king buckets, and each has its own weights for all the pieces.
@@ -26,9 +25,9 @@ pub const KING_BUCKETS: usize = 16;
 /// The piece features of one king bucket.
 pub const PIECE_SQUARES: usize = 12 * 64;
 pub const PIECE_FEATURES: usize = KING_BUCKETS * PIECE_SQUARES;
-/// The attacker's square is left out, since it would take nine times the rows. So are the threats on the other
-/// side's men: its accumulator has those, and having them in both doubles the work for no gain.
-pub const THREAT_FEATURES: usize = Threat::COUNT * 6 * 64;
+/// The attacker's square is left out, since it would take nine times the rows. And each side sees
+/// only the facts about its own pieces. The other side's accumulator has the rest.
+pub const TACTICAL_FEATURES: usize = Tactic::COUNT * 6 * 64;
 /// A file holds 12 kinds of pawn, by rank and colour: 8 × 66 pairs within a file, 7 × 144 across. Of those,
 /// 48 would put two pawns on one square.
 pub const PAWN_PAIR_FEATURES: usize = 8 * 66 + 7 * 144 - 48;
@@ -52,13 +51,15 @@ static PAWN_PAIR: [[Feature; 128]; 128] = {
     let mut count = 0;
     let mut both = 0;
     while both < 96 * 96 {
-        // They are numbered by square, from a2, and then by colour.
-        let (a, b): (usize, usize) = (both / 96, both % 96);
-        if a / 2 < b / 2 && (a / 2 % 8).abs_diff(b / 2 % 8) <= 1 {
-            let a = 64 * (a % 2) + 8 + a / 2;
-            let b = 64 * (b % 2) + 8 + b / 2;
-            table[a][b] = count;
-            table[b][a] = count;
+        // Here the 96 possible pawns are numbered `2 * square + colour`, with a2 as square 0.
+        let first: usize = both / 96;
+        let second: usize = both % 96;
+        let files_apart = (first / 2 % 8).abs_diff(second / 2 % 8);
+        if first / 2 < second / 2 && files_apart <= 1 {
+            let first = 64 * (first % 2) + 8 + first / 2;
+            let second = 64 * (second % 2) + 8 + second / 2;
+            table[first][second] = count;
+            table[second][first] = count;
             count += 1;
         }
         both += 1;
@@ -70,8 +71,8 @@ static PAWN_PAIR: [[Feature; 128]; 128] = {
 /// How one side sees the board: itself as White at the bottom, and its king on the left half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perspective {
-    /// Exclusive-or with this turns `64 * piece + square` into what this side sees: the lowest bit of a piece is
-    /// its colour.
+    /// Exclusive-or with this turns `64 * piece + square` into what this side sees. 7 mirrors the
+    /// files, 56 mirrors the ranks, and 64 swaps the colours.
     flip: u16,
     /// The first feature of the king's bucket.
     first: Feature,
@@ -84,7 +85,9 @@ impl Perspective {
     /// the rows, and doubles the data that each learns from.
     #[inline(always)]
     pub const fn new(color: Color, king: Square) -> Self {
-        let flip = (56 * color as u8) ^ if king.file() >= 4 { 7 } else { 0 };
+        let mirror_ranks = 56 * color as u8;
+        let mirror_files = if king.file() >= 4 { 7 } else { 0 };
+        let flip = mirror_ranks ^ mirror_files;
         let king = Square::new(king.index() as u8 ^ flip);
         let king_bucket = KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize];
         Self {
@@ -93,37 +96,49 @@ impl Perspective {
         }
     }
 
+    /// White's, then Black's. Each side must have its king.
+    #[inline(always)]
+    pub fn both(board: &Placement) -> [Self; 2] {
+        [
+            Self::new(Color::White, board.pieces(Piece::WhiteKing).first()),
+            Self::new(Color::Black, board.pieces(Piece::BlackKing).first()),
+        ]
+    }
+
     #[inline(always)]
     pub fn king_bucket(self) -> usize {
         usize::from(self.first) / PIECE_SQUARES
     }
 
     #[inline(always)]
-    pub fn piece_feature(self, man: Man) -> Feature {
-        self.first + self.see(man)
+    pub fn piece_feature(self, piece: PlacedPiece) -> Feature {
+        self.first + self.piece_square(piece)
     }
 
-    /// The threat is the index of a [`Threat`], and the target one of this side's men.
+    /// `tactic` is the index of a [`Tactic`]. The piece must be one of this side's.
     #[inline(always)]
-    pub(super) fn threat_feature(self, threat: usize, (target, square): Man) -> Feature {
-        let kind = threat * 6 + target.index() / 2;
+    pub(super) fn tactical_feature(self, tactic: usize, (target, square): PlacedPiece) -> Feature {
+        let kind = tactic * 6 + target.index() / 2;
         (PIECE_FEATURES + kind * 64 + square.index()) as Feature ^ (self.flip % 64)
     }
 
     /// The pair's place among the pawn pairs.
     #[inline(always)]
-    pub(super) fn pawn_pair(self, a: Man, b: Man) -> Feature {
-        PAWN_PAIR[usize::from(self.see(a) % 128)][usize::from(self.see(b) % 128)]
+    pub(super) fn pawn_pair(self, a: PlacedPiece, b: PlacedPiece) -> Feature {
+        PAWN_PAIR[usize::from(self.piece_square(a) % 128)][usize::from(self.piece_square(b) % 128)]
     }
 
     /// Below [`Self::COUNT`], and different for each perspective.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.king_bucket() * 4 + usize::from(self.flip / 64 * 2 + self.flip % 2)
+        let color = usize::from(self.flip / 64);
+        let is_mirrored = usize::from(self.flip % 2);
+        self.king_bucket() * 4 + color * 2 + is_mirrored
     }
 
+    /// The piece's number within a king bucket.
     #[inline(always)]
-    fn see(self, (piece, square): Man) -> u16 {
+    fn piece_square(self, (piece, square): PlacedPiece) -> u16 {
         (64 * piece.index() + square.index()) as u16 ^ self.flip
     }
 }

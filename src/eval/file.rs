@@ -53,7 +53,7 @@ struct FileHeader {
     second_outputs: u32,
     /// CRC-32. Format 1's covers the weights. Format 2's covers the header too, with a zero here.
     checksum: u32,
-    /// 1 for threats, 2 for pawn pairs.
+    /// 1 for tactical features, 2 for pawn pairs.
     parts: u32,
     /// Zeros, up to a cache line.
     reserved: [u32; 6],
@@ -102,7 +102,7 @@ impl FileHeader {
             output_buckets,
             first_outputs,
             second_outputs,
-            parts: u32::from(shape.threats) | u32::from(shape.pawn_pairs) << 1,
+            parts: u32::from(shape.tactics) | u32::from(shape.pawn_pairs) << 1,
             ..Self::zeroed()
         }
     }
@@ -112,7 +112,7 @@ impl FileHeader {
         let width = self.width as usize;
         let shape = Shape {
             width,
-            threats: self.parts & 1 != 0,
+            tactics: self.parts & 1 != 0,
             pawn_pairs: self.parts & 2 != 0,
         };
         let fixed = [
@@ -297,7 +297,7 @@ mod tests {
     /// The files are written out here, so that no change to either format can pass unnoticed.
     #[test]
     fn both_formats_load_at_their_own_width_and_give_the_score_worked_out_by_hand() {
-        // Width 256, with one live pair of columns, the last: 127 and 255. They are 64, and 32 + 2 for each man.
+        // Width 256, with one live pair of columns, the last: 127 and 255. They are 64, and 32 + 2 for each piece.
         let mut row = [0; 256];
         let mut bias = [0i16; 256];
         row[255] = 2;

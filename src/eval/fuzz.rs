@@ -12,7 +12,7 @@ pub fn fuzz(bytes: &[u8]) {
     let Some(&choice) = bytes.last() else { return };
     let shape = Shape {
         width: 128,
-        threats: choice & 1 != 0,
+        tactics: choice & 1 != 0,
         pawn_pairs: choice & 2 != 0,
     };
     let (network, mut file) = Network::patterned(shape, bytes);

@@ -1,7 +1,7 @@
 //! The dense layers that turn the accumulators' products into a score.
 //!
 //! An ending is judged by other things than an opening, so there is a stack of these layers for each
-//! output bucket, and the number of men picks one. The others cost no time.
+//! output bucket, and the number of pieces picks one. The others cost no time.
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
 use bytemuck::{Pod, Zeroable};
@@ -10,7 +10,7 @@ use super::kernels::{ACTIVATION_BITS, FIRST_OUTPUTS, Kernels};
 use super::{Network, Score};
 use crate::chess::Position;
 
-/// One for every four men.
+/// One for every four pieces on the board.
 pub const OUTPUT_BUCKETS: usize = 8;
 pub const SECOND_OUTPUTS: usize = 32;
 /// The first dense layer's weights are bytes that count in 64ths.
@@ -18,10 +18,10 @@ pub const FIRST_WEIGHT_ONE: f32 = 64.0;
 /// What 1 in that layer's integer sums stands for.
 pub const FIRST_SUM_UNIT: f32 = 1.0 / (FIRST_WEIGHT_ONE * (1 << ACTIVATION_BITS) as f32);
 
-/// The output bucket for a board with this many men, kings included.
+/// The output bucket for a board with this many pieces, kings included.
 #[inline(always)]
-pub fn output_bucket(men: usize) -> usize {
-    (men - 1) / 4 % OUTPUT_BUCKETS
+pub fn output_bucket(pieces: usize) -> usize {
+    (pieces - 1) / 4 % OUTPUT_BUCKETS
 }
 
 /// The floating-point weights of one output bucket. Its bytes are in [`Network::first_weights`].
@@ -65,7 +65,8 @@ impl LayerStack {
     /// The steps have a fixed order and are never fused, so every CPU rounds alike.
     #[inline(always)]
     fn finish(&self, sums: [i32; FIRST_OUTPUTS]) -> f32 {
-        // The score is summed in 16 lanes, and those by halves: an order that vectors and plain code share.
+        // The score is summed in 16 lanes, which are then folded in halves. Vectors of any size and
+        // plain code can all keep to that order.
         let mut second = self.second_bias;
         let mut terms = [0.0; FIRST_OUTPUTS];
         let mut activated = [[0.0; FIRST_OUTPUTS]; 2];
@@ -76,7 +77,7 @@ impl LayerStack {
             activated[1][i] = clip(output * output);
             terms[i] = output * self.skip[i];
         }
-        // Seeing through this, the compiler would unroll the layer and run out of registers.
+        // Without `black_box`, the compiler would unroll the whole layer and run out of registers.
         let inputs = std::hint::black_box(activated.as_flattened());
         // Four inputs at a time, so that few additions wait for the one before.
         for (x, w) in inputs

@@ -6,7 +6,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`sides`], [`control`], [`threats`], [`difference`] |
+//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`sides`], [`control`], [`tactics`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
 //! | Pairwise multiplication turns the two accumulators into bytes | [`kernels`] |
 //! | The small dense layers of one output bucket turn those into a score | [`layer_stack`] |
@@ -30,7 +30,7 @@ mod rows;
 mod score;
 mod shape;
 mod sides;
-mod threats;
+mod tactics;
 pub mod wdl;
 
 pub(crate) use accumulator::Evaluator;
@@ -51,7 +51,7 @@ pub mod format {
     pub use super::kernels::*;
     pub use super::layer_stack::*;
     pub use super::network::Network;
-    pub use super::placement::Placement;
+    pub use super::placement::{PlacedPiece, Placement};
     pub use super::shape::*;
     pub use crate::cpu::*;
     pub use crate::memory::Pages;

@@ -1,8 +1,10 @@
-//! Where the men stand, which is all that the network is told.
+//! Where the pieces stand, which is all that the network is told.
 
-use super::features::{Man, Perspective};
 use super::sides::Sides;
 use crate::chess::{Bitboard, Color, Piece, Position, Role, Square};
+
+/// A piece on its square.
+pub type PlacedPiece = (Piece, Square);
 
 /// Unlike a [`Position`], it has no side to move and need not be legal.
 #[derive(Clone, Copy)]
@@ -10,7 +12,7 @@ use crate::chess::{Bitboard, Color, Piece, Position, Role, Square};
 pub struct Placement {
     by_role: [Bitboard; 6],
     by_color: [Bitboard; 2],
-    /// Empty squares have a piece that nobody reads, which spares a test at every use.
+    /// An empty square holds a dummy piece. An `Option` would cost a test at every use.
     board: [Piece; 64],
 }
 
@@ -38,7 +40,7 @@ impl Placement {
 
     /// The square must be empty.
     #[inline(always)]
-    pub fn put(&mut self, (piece, square): Man) {
+    pub fn put(&mut self, (piece, square): PlacedPiece) {
         self.by_role[piece.role().index()] |= square.bit();
         self.by_color[piece.color().index()] |= square.bit();
         self.board[square.index()] = piece;
@@ -54,9 +56,9 @@ impl Placement {
         Sides::new(self.by_color)
     }
 
-    /// Each side's men of one role.
+    /// Each side's pieces of one role.
     #[inline(always)]
-    pub(super) fn men(&self, role: Role) -> Sides {
+    pub(super) fn by_side(&self, role: Role) -> Sides {
         self.sides() & Sides::both(self.role(role))
     }
 
@@ -70,22 +72,13 @@ impl Placement {
         self.by_color[0] | self.by_color[1]
     }
 
-    /// The man on an occupied square.
+    /// The piece on an occupied square.
     #[inline(always)]
-    pub fn man(&self, square: Square) -> Man {
+    pub fn piece_on(&self, square: Square) -> PlacedPiece {
         (self.board[square.index()], square)
     }
 
-    /// White's, then Black's. Each side must have its king.
-    #[inline(always)]
-    pub fn perspectives(&self) -> [Perspective; 2] {
-        [
-            Perspective::new(Color::White, self.pieces(Piece::WhiteKing).first()),
-            Perspective::new(Color::Black, self.pieces(Piece::BlackKing).first()),
-        ]
-    }
-
-    /// The squares that do not hold the same in both.
+    /// The squares whose contents differ between the two boards.
     #[inline(always)]
     pub(super) fn differences(&self, other: &Self) -> Bitboard {
         let mut squares = self.by_color[0] ^ other.by_color[0];

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
@@ -11,8 +12,8 @@ use crate::chess::Position;
 /// No search goes further from its root than this.
 pub const MAX_PLY: usize = 240;
 
-/// From the side to move's point of view. From zero outwards come evaluations, tablebase wins and
-/// mates; within the last two, the fewer plies from the root, the further out.
+/// The value of a position for the side to move. Scores compare as a player would rank them: any
+/// evaluation is below a tablebase win, which is below a mate. A faster win is higher than a slower one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -88,16 +89,21 @@ impl Score {
         }
     }
 
+    /// The mean of the two, unless either is a proven result.
+    #[inline(always)]
+    pub(crate) fn halfway_to(self, other: Self) -> Self {
+        self.towards(other, 1, 2)
+    }
+
     /// For the hash table, where a proven result counts its plies from the node instead of the root.
     #[doc(hidden)]
     #[inline(always)]
     pub fn pack(self, ply: usize) -> i16 {
-        (self.0
-            + if self.is_decisive() {
-                self.0.signum() * ply as i32
-            } else {
-                0
-            }) as i16
+        if self.is_decisive() {
+            (self.0 + self.0.signum() * ply as i32) as i16
+        } else {
+            self.0 as i16
+        }
     }
 
     /// Undoes `pack`. A result that the fifty-move rule or `MAX_PLY` may cut short is no longer proven.
@@ -108,12 +114,11 @@ impl Score {
         if !score.is_decisive() {
             return score;
         }
-        let plies = if score.0.abs() >= SLOWEST_MATE {
-            MATE
-        } else {
-            TABLEBASE_WIN
-        } - score.0.abs();
-        if plies + i32::from(halfmove_clock) > 100 || plies as usize + ply > MAX_PLY {
+        let is_mate = score.0.abs() >= SLOWEST_MATE;
+        let immediate = if is_mate { MATE } else { TABLEBASE_WIN };
+        let plies = immediate - score.0.abs();
+        let meets_fifty_moves = plies + i32::from(halfmove_clock) > 100;
+        if meets_fifty_moves || plies as usize + ply > MAX_PLY {
             Self::estimate(score.0)
         } else {
             score - score.0.signum() * ply as i32
@@ -145,7 +150,9 @@ impl Score {
                 Model::FITTED.win_chance(value.into(), root)
             }
         };
-        let [win, loss] = [self.0, -self.0].map(|value| (1000.0 * chance(value)).round() as u32);
+        let thousandths = |value| (1000.0 * chance(value)).round() as u32;
+        let win = thousandths(self.0);
+        let loss = thousandths(-self.0);
         [win, 1000u32.saturating_sub(win + loss), loss]
     }
 }
@@ -153,16 +160,34 @@ impl Score {
 /// A [`Score`] in the units of UCI, displayed as `cp 31` or `mate -3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
-    feature = "cli",
+    any(feature = "cli", feature = "review"),
     derive(serde::Serialize),
     serde(rename_all = "lowercase")
 )]
 pub enum UciScore {
     /// 100 is an even chance to win. A tablebase win is 20,000 less the plies that lead into the table.
-    #[cfg_attr(feature = "cli", serde(rename = "cp"))]
+    #[cfg_attr(any(feature = "cli", feature = "review"), serde(rename = "cp"))]
     Centipawns(i32),
     /// In moves; negative for the side that is mated.
     Mate(i32),
+}
+
+/// From worst to best: being mated soon, being mated late, centipawns, mating late, mating soon.
+impl Ord for UciScore {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |score: &Self| match *score {
+            Self::Mate(moves) if moves > 0 => (1, -i64::from(moves)),
+            Self::Centipawns(value) => (0, value.into()),
+            Self::Mate(moves) => (-1, -i64::from(moves)),
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for UciScore {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl fmt::Display for UciScore {
@@ -247,6 +272,21 @@ mod tests {
         assert_eq!(shown(-Score::mate_at(4)), "mate -2");
         assert_eq!(shown(-Score::mate_at(0)), "mate 0");
         assert_eq!(shown(-Score::tablebase_win_at(7)), "cp -19993");
+    }
+
+    #[test]
+    fn users_scores_are_ordered_from_mated_to_mating() {
+        use UciScore::{Centipawns, Mate};
+        let scores = [
+            Mate(0),
+            Mate(-1),
+            Mate(-9),
+            Centipawns(-19_993),
+            Centipawns(5),
+            Mate(9),
+            Mate(1),
+        ];
+        assert!(scores.is_sorted_by(|worse, better| worse < better));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What may differ from one network to another. Each file states its own shape.
 
-use super::features::{PAWN_PAIR_FEATURES, PIECE_FEATURES, THREAT_FEATURES};
+use super::features::{PAWN_PAIR_FEATURES, PIECE_FEATURES, TACTICAL_FEATURES};
 use super::kernels::MAX_PRODUCTS;
 
 /// Accumulators are worked on this many columns at a time, which is what AVX2's registers hold.
@@ -12,8 +12,8 @@ pub const TILE_COLUMNS: usize = 128;
 pub struct Shape {
     /// The columns of one accumulator.
     pub width: usize,
-    /// Whether there are features for what threatens each man.
-    pub threats: bool,
+    /// Whether there are [tactical features](super::tactics).
+    pub tactics: bool,
     /// Whether there are features for neighbouring pawns.
     pub pawn_pairs: bool,
 }
@@ -31,7 +31,7 @@ impl Shape {
     /// With everything that a network may have.
     pub const LARGEST: Self = Self {
         width: MAX_PRODUCTS,
-        threats: true,
+        tactics: true,
         pawn_pairs: true,
     };
 
@@ -39,7 +39,7 @@ impl Shape {
     pub const fn plain(width: usize) -> Self {
         Self {
             width,
-            threats: false,
+            tactics: false,
             pawn_pairs: false,
         }
     }
@@ -53,14 +53,14 @@ impl Shape {
         }
     }
 
-    /// The pieces come first, then any threats, then any pawn pairs.
+    /// The pieces come first, then any tactical features, then any pawn pairs.
     pub const fn features(self) -> usize {
         self.first_pawn_pair() + self.pawn_pairs as usize * PAWN_PAIR_FEATURES
     }
 
     #[inline(always)]
     pub const fn first_pawn_pair(self) -> usize {
-        PIECE_FEATURES + self.threats as usize * THREAT_FEATURES
+        PIECE_FEATURES + self.tactics as usize * TACTICAL_FEATURES
     }
 
     #[inline(always)]

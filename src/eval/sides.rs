@@ -35,7 +35,8 @@ impl Sides {
         Self::new([black, white])
     }
 
-    /// Moves every square on by so many. Those at the edge wrap round to the next rank.
+    /// Adds to the number of every square: 8 is a rank up, and 1 a file to the right. A square on
+    /// the h-file wraps round to the next rank.
     #[inline(always)]
     pub fn shift(self, squares: i32) -> Self {
         Self(if squares > 0 {
@@ -59,8 +60,9 @@ impl Sides {
     /// One file to the left and one to the right.
     #[inline(always)]
     pub fn aside(self) -> Self {
-        self.shift(-1) & !Self::both(Bitboard::file(7))
-            | self.shift(1) & !Self::both(Bitboard::file(0))
+        let left = self.shift(-1) & !Self::both(Bitboard::file(7));
+        let right = self.shift(1) & !Self::both(Bitboard::file(0));
+        left | right
     }
 
     /// The whole board for a side that has any square, and otherwise none.

@@ -37,14 +37,15 @@ impl Correction {
 /// How the evaluation errs is the same for every thread, so several fill one of these, and it learns faster.
 #[derive(Zeroable)]
 pub struct CorrectionHistory {
-    /// By White's pieces, Black's pieces, the pawns or the men under attack; then by the side to move.
+    /// By White's pieces, Black's pieces, the pawns or the pieces under attack; then by the side to move.
     by_key: [[[Correction; 2]; KEYS]; 4],
     /// By the second last move or the fourth last, and by the last.
     continuation: [[[Correction; PieceTo::COUNT + 1]; PieceTo::COUNT + 1]; 2],
 }
 
 impl CorrectionHistory {
-    /// The threads take turns among this many. With only one, their trees would grow too much alike.
+    /// The threads form this many teams, each with its own table. With only one table, their trees
+    /// would grow too much alike.
     pub const TEAMS: usize = 2;
 
     /// What to add to the evaluation.
@@ -83,7 +84,7 @@ impl CorrectionHistory {
         let keys = &stack[ply].keys;
         let [two_back, four_back] = &self.continuation;
         let earlier = |back| stack.back(ply, back).piece_to.index();
-        // What is true of a fresh position is not true of one in which nothing has happened for long.
+        // The evaluation errs differently after a long run of moves with no capture or pawn move.
         let index = |key: u64| (key ^ clock_key(position.halfmove_clock())) as usize % KEYS;
         [
             &white[index(keys.non_pawns(Color::White))][side.index()],

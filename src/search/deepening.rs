@@ -14,12 +14,8 @@ impl<C: Kernels> Searcher<'_, C> {
     /// is always an answer when time runs out. Returns the best lines, best first.
     pub(super) fn iterative_deepening(mut self) -> Vec<Line> {
         self.break_fifty_move_ties();
-        let last_depth = self
-            .job
-            .limits
-            .depth
-            .unwrap_or(Depth::MAX)
-            .clamp(1, MAX_PLY as Depth - 1);
+        let deepest = MAX_PLY as Depth - 1;
+        let last_depth = self.job.limits.depth.unwrap_or(deepest).clamp(1, deepest);
         for depth in 1..=last_depth {
             self.iterate(depth);
             if self.stopped {
@@ -27,7 +23,7 @@ impl<C: Kernels> Searcher<'_, C> {
             }
             self.root.adopt_iteration(self.job.multi_pv);
             self.report_lines(self.root.answer.clone());
-            self.prove_mate(depth == MAX_PLY as Depth - 1);
+            self.prove_mate(depth == deepest);
 
             let best = &self.root.moves[0];
             let effort = best.nodes as f64 / self.nodes as f64;
@@ -48,15 +44,17 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
-    /// Near fifty moves, every move may score a draw, even one that hangs a rook. In case nobody claims
-    /// that draw, a short search without the rule first puts a sound move in front, where ties leave it.
+    /// Near fifty moves, every move may score a draw, even one that hangs a rook. That would lose
+    /// if nobody claimed the draw. So a short search without the rule orders the moves first, and
+    /// among equal scores the first move stays the best.
     fn break_fifty_move_ties(&mut self) {
-        const DEPTH: Depth = 6;
         if i32::from(self.job.game.position().halfmove_clock()) < p::tt_halfmove_limit() {
             return;
         }
         self.root.ignores_fifty_moves = true;
-        (1..=DEPTH).for_each(|depth| self.iterate(depth));
+        for depth in 1..=p::fifty_move_tie_depth() {
+            self.iterate(depth);
+        }
         self.root.ignores_fifty_moves = false;
         self.root.forget_scores();
     }
@@ -65,10 +63,7 @@ impl<C: Kernels> Searcher<'_, C> {
     /// root is searched once for each line, without the moves that lead the lines before it.
     fn iterate(&mut self, depth: Depth) {
         self.root.depth = depth;
-        // With very few men, the way to the mate is long and quiet, and depth matters more than width.
-        let technical = self.job.game.position().occupied().len() as i32 <= p::hunt_men();
-        self.root.hunts_mate =
-            !technical && self.root.moves[0].line.score.value().abs() > p::hunt_score();
+        self.update_mate_hunt();
         for index in 0..self.job.multi_pv.min(self.root.moves.len()) {
             if self.stopped {
                 return;
@@ -85,22 +80,10 @@ impl<C: Kernels> Searcher<'_, C> {
     fn aspiration_search(&mut self) {
         let mut alpha = -Score::INFINITE;
         let mut beta = Score::INFINITE;
-        let mut width = (p::aspiration_window()
-            - self
-                .progress
-                .stable_depths
-                .min(p::aspiration_max_narrowing()))
-        .max(2);
-        if let Some(expected) = self
-            .root
-            .leader()
-            .average
-            .filter(|_| self.root.depth >= p::aspiration_depth())
-        {
-            width += (expected.value().pow(2) / p::aspiration_divisor())
-                .min(p::aspiration_max_widening());
-            // Threads that differ a little here go on to search different trees.
-            width += self.thread as i32 % 4;
+        let expected = self.root.leader().average;
+        let expected = expected.filter(|_| self.root.depth >= p::aspiration_depth());
+        let mut width = self.aspiration_width(expected);
+        if let Some(expected) = expected {
             alpha = (expected - width).max(alpha);
             beta = (expected + width).min(beta);
         }
@@ -108,10 +91,11 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut reduction = 0;
         loop {
             let contenders = self.root.pv_index..self.root.moves.len();
-            self.root.moves[contenders.clone()]
-                .iter_mut()
-                .for_each(|root_move| root_move.score = None);
-            let query = Query::window(0, (self.root.depth - reduction).max(1), alpha, beta);
+            for root_move in &mut self.root.moves[contenders.clone()] {
+                root_move.score = None;
+            }
+            let depth = (self.root.depth - reduction).max(1);
+            let query = Query::window(0, depth, alpha, beta);
             self.root.window = beta - alpha;
             let score = self.search::<Root>(self.job.game.position(), query);
             if self.stopped {
@@ -137,31 +121,48 @@ impl<C: Kernels> Searcher<'_, C> {
                 Bound::Exact | Bound::None => return,
             }
             width += width * p::aspiration_growth() / 100 + 1;
-            if self.job.multi_pv == 1
-                && !self.root.answer.is_empty()
-                && self.job.signals.elapsed() > LONG_SEARCH
-            {
+            let has_one_line = self.job.multi_pv == 1 && !self.root.answer.is_empty();
+            if has_one_line && self.job.signals.elapsed() > LONG_SEARCH {
                 self.report_lines(vec![self.root.leader().line.clone()]);
             }
         }
     }
 
-    /// Notes that this thread has finished `depth`. Once a helper has a new depth's answer, to wait for the
-    /// main thread would add little. One that lags has a say only where it needs others to agree.
+    /// How far the first window reaches to each side of the `expected` score.
+    fn aspiration_width(&self, expected: Option<Score>) -> i32 {
+        let stable_depths = self.progress.stable_depths;
+        let narrowing = stable_depths.min(p::aspiration_max_narrowing());
+        let width = (p::aspiration_window() - narrowing).max(p::aspiration_least());
+        let Some(expected) = expected else {
+            return width;
+        };
+        // Large scores swing more.
+        let widening = expected.value().pow(2) / p::aspiration_divisor();
+        // Threads that differ a little here go on to search different trees.
+        let for_thread = self.thread as i32 % p::helper_kinds();
+        width + widening.min(p::aspiration_max_widening()) + for_thread
+    }
+
+    /// Notes that this thread has finished `depth`, and says whether it may vote to stop.
+    ///
+    /// A helper may if it is the first to finish that depth. One that lags may only if several
+    /// votes are needed, since alone it would cut off threads that are further on.
     fn may_end_search(&self, depth: Depth) -> bool {
         let is_ahead = self.job.shared.depth.fetch_max(depth, Relaxed) < depth;
-        let has_a_say = (is_ahead || self.job.quorum() > 1) && depth > p::time_helper_depth();
-        self.is_main() || (has_a_say && self.job.is_put_to_vote())
+        let has_a_say = is_ahead || self.job.quorum() > 1;
+        let helpers_count = self.job.is_put_to_vote() && depth > p::time_helper_depth();
+        self.is_main() || (helpers_count && has_a_say)
     }
 
     /// Casts this thread's vote to stop, or takes it back. Returns whether enough threads have cast theirs.
     fn vote(&mut self, to_stop: bool) -> bool {
         let votes = &self.job.shared.votes_to_stop;
-        match (std::mem::replace(&mut self.votes_to_stop, to_stop), to_stop) {
-            (false, true) => _ = votes.fetch_add(1, Relaxed),
-            (true, false) => _ = votes.fetch_sub(1, Relaxed),
-            _ => {}
+        if to_stop && !self.votes_to_stop {
+            votes.fetch_add(1, Relaxed);
+        } else if !to_stop && self.votes_to_stop {
+            votes.fetch_sub(1, Relaxed);
         }
+        self.votes_to_stop = to_stop;
         votes.load(Relaxed) >= self.job.quorum()
     }
 
@@ -173,9 +174,9 @@ impl<C: Kernels> Searcher<'_, C> {
             return false;
         };
         let forced = self.root.moves.len() == 1 && self.root.depth >= p::time_forced_depth();
+        let sure_depth = |plies| p::time_mate_factor() * plies as Depth + p::time_mate_depth();
         let mate = self.root.answer[0].score.plies_to_mate();
-        let mate_is_sure =
-            mate.is_some_and(|plies| self.root.depth > 2 * plies as Depth + p::time_mate_depth());
+        let mate_is_sure = mate.is_some_and(|plies| self.root.depth > sure_depth(plies));
         let is_agreed = self.vote(self.job.time_used() >= soft.mul_f64(time_factor));
         let had_enough = forced || mate_is_sure || is_agreed;
         self.job.shared.had_enough.store(had_enough, Relaxed);

@@ -1,56 +1,54 @@
 //! [Extensions](https://www.chessprogramming.org/Extensions): more depth for the moves on which a
 //! score rests.
 
-use super::node::{Candidate, Node, NodeType, NonPv, Query};
+use super::candidate::Candidate;
+use super::node::{Node, NodeType, NonPv, Query};
 use super::transposition::Bound;
 use super::{Depth, Searcher, params as p, when};
-use crate::chess::{Move, Position};
+use crate::chess::Move;
 use crate::eval::{Kernels, Score};
 
 /// What a search of the other moves says about the hash move.
 pub enum Singularity {
     /// By this many plies, which may be none, or negative.
     Extend(Depth),
-    /// [Multi-cut](https://www.chessprogramming.org/Multi-Cut): a second move beats beta too. They are
-    /// unlikely both to fail in a deeper search, so the node returns this score.
+    /// [Multi-cut](https://www.chessprogramming.org/Multi-Cut): a second move beats beta too. They
+    /// are unlikely both to fail in a deeper search, so the node returns this score.
     MultiCut(Score),
 }
 
 impl<C: Kernels> Searcher<'_, C> {
-    /// [Singular extensions](https://www.chessprogramming.org/Singular_Extensions): if all other moves
-    /// fall well short of the hash move, the node's score hangs on that one move, so it earns more depth.
+    /// [Singular extensions](https://www.chessprogramming.org/Singular_Extensions): if all other
+    /// moves fall well short of the hash move, the node's score hangs on that one move, so it earns
+    /// more depth.
     #[inline(always)]
     pub(super) fn singular_extension<T: NodeType>(
         &mut self,
         node: &mut Node,
         candidate: &Candidate,
     ) -> Singularity {
-        let Node { tt, depth, ply, .. } = *node;
-        let is_hash_move = Some(candidate.mv) == tt.best_move && node.excluded.is_none();
-        let applies =
-            !T::ROOT && is_hash_move && Self::may_be_singular(node) && self.may_extend(node);
+        let is_hash_move = Some(candidate.mv) == node.tt.best_move && node.excluded.is_none();
+        let applies = !T::ROOT && is_hash_move && may_be_singular(node) && self.may_extend(node);
         if !applies || self.is_shuffling(node, candidate.mv) {
             return Singularity::Extend(0);
         }
-        if depth < p::singular_depth() + Depth::from(tt.pv) {
-            return Singularity::Extend(Self::low_depth_extension(node));
+        if node.depth < p::singular_depth() + Depth::from(node.tt.pv) {
+            return Singularity::Extend(low_depth_extension(node));
         }
-        let singular_beta = tt.score - depth * Self::singular_margin::<T>(node) / 16;
-        let query = Query::null_window(ply, (depth - 1) / 2, singular_beta, node.cut_node);
-        let others = self.search::<NonPv>(
-            node.position,
-            Query {
-                excluded: tt.best_move,
-                ..query
-            },
-        );
+
+        // The singular test: the same node again, less deeply and without the hash move.
+        let singular_beta = node.tt.score - node.depth * singular_margin::<T>(node) / 16;
+        let depth = (node.depth - 1) * p::singular_test_depth() / 64;
+        let mut query = Query::null_window(node.ply, depth, singular_beta, node.cut_node);
+        query.excluded = node.tt.best_move;
+        let others = self.search::<NonPv>(node.position, query);
 
         if others < singular_beta {
             node.singular_gap = singular_beta - others;
-            Singularity::Extend(Self::singular_plies::<T>(node, candidate))
+            Singularity::Extend(singular_plies::<T>(node, candidate))
         } else if others >= node.beta && !others.is_decisive() {
             Singularity::MultiCut(others.towards(node.beta, p::multi_cut_damping(), 64))
-        } else if tt.score >= node.beta || node.cut_node {
+        } else if node.tt.score >= node.beta || node.cut_node {
             // A negative extension: if this move fails, another will probably cut off instead.
             Singularity::Extend(-p::negative_extension())
         } else {
@@ -58,76 +56,69 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
-    /// Whether the table vouches for the hash move, at nearly this depth.
-    #[inline(always)]
-    pub(super) fn may_be_singular(&Node { tt, depth, .. }: &Node) -> bool {
-        tt.depth >= depth - p::singular_tt_depth()
-            && tt.bound.includes(Bound::Lower)
-            && !tt.score.is_decisive()
-    }
-
-    /// In a fortress the defender's one good move is often to take the last one back, for ever.
+    /// Whether the move takes back our last one. In a fortress that is often the defender's only
+    /// good move, turn after turn, and extending it would show nothing.
     #[inline(always)]
     fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
-        let last = self.stack.back(node.ply, 2).played;
-        node.position.halfmove_clock() >= 2
-            && last.is_some_and(|last| (last.to(), last.from()) == (mv.from(), mv.to()))
-            && !node.position.is_noisy(mv)
-    }
-
-    /// An exact score is no overestimate, so less of a gap shows the move to stand alone.
-    #[inline(always)]
-    fn singular_margin<T: NodeType>(node: &Node) -> i32 {
-        let base = if node.tt.bound == Bound::Exact {
-            p::singular_margin_exact()
-        } else {
-            p::singular_margin()
+        let Some(last) = self.stack.back(node.ply, 2).played else {
+            return false;
         };
-        base + when(node.tt.pv && !T::PV, p::singular_margin_tt_pv())
+        let goes_back = mv.from() == last.to() && mv.to() == last.from();
+        let nothing_happened = node.position.halfmove_clock() >= 2;
+        goes_back && nothing_happened && !node.position.is_noisy(mv)
     }
 
-    /// Double and triple extensions: the wider the gap to the other moves, the more rests on this one.
-    /// A position that the evaluation tends to misjudge needs the depth sooner.
-    #[inline(always)]
-    fn singular_plies<T: NodeType>(node: &Node, candidate: &Candidate) -> Depth {
-        let gap = node.singular_gap + node.correction.abs() * p::extension_correction() / 64;
-        let double = if T::PV {
-            p::double_margin_pv()
-        } else {
-            p::double_margin()
-        };
-        let triple = double + p::triple_margin() + when(candidate.noisy, p::triple_margin_noisy());
-        1 + Depth::from(gap > double) + Depth::from(gap > triple)
-    }
-
-    /// Too shallow for the test; but a move that rescues a poor evaluation is probably the only one.
-    #[inline(always)]
-    fn low_depth_extension(node: &Node) -> Depth {
-        let poor = !node.position.in_check()
-            && node.static_eval <= node.alpha - p::low_depth_extension_margin();
-        Depth::from(node.cut_node && poor && node.tt.bound == Bound::Lower)
-    }
-
-    /// A form of the [one-reply extension](https://www.chessprogramming.org/One_Reply_Extensions): in the
-    /// hunt for a mate, a move that leaves hardly any reply is likely to lead to it, and is cheap to follow.
-    #[inline(always)]
-    pub(super) fn few_replies_extension(&self, node: &Node, child: &Position) -> bool {
-        self.is_hunter(node)
-            && self.may_extend(node)
-            && child.count_moves() as i32 <= p::hunt_replies()
-    }
-
-    /// Whether the side to move is the one that is looking for the mate.
-    #[inline(always)]
-    pub(super) fn is_hunter(&self, node: &Node) -> bool {
-        self.root.hunts_mate && node.alpha > Score::DRAW
-    }
-
-    /// No line is planned to more than about twice the iteration's depth. Where every move is forced, one
-    /// extension after another could otherwise keep it from ending: a
+    /// Limits the length of a line to a multiple of the iteration's depth. Where every move is
+    /// forced, one extension after another could otherwise keep it from ending: a
     /// [search explosion](https://www.chessprogramming.org/Search_Explosion).
     #[inline(always)]
     pub(super) fn may_extend(&self, node: &Node) -> bool {
-        node.ply as Depth + node.depth <= 2 * self.root.depth
+        let planned_length = node.ply as Depth + node.depth;
+        planned_length <= p::extension_limit() * self.root.depth
     }
+}
+
+/// Whether the table has found the hash move good, at nearly this depth.
+#[inline(always)]
+pub fn may_be_singular(node: &Node) -> bool {
+    let tt = node.tt;
+    let is_deep_enough = tt.depth >= node.depth - p::singular_tt_depth();
+    is_deep_enough && tt.bound.includes(Bound::Lower) && !tt.score.is_decisive()
+}
+
+/// How far the other moves must fall short, in 16ths of a unit for each ply.
+#[inline(always)]
+fn singular_margin<T: NodeType>(node: &Node) -> i32 {
+    // An exact score is more reliable than a bound, so a smaller gap is enough.
+    let base = if node.tt.bound == Bound::Exact {
+        p::singular_margin_exact()
+    } else {
+        p::singular_margin()
+    };
+    let is_former_pv = node.tt.pv && !T::PV;
+    base + when(is_former_pv, p::singular_margin_tt_pv())
+}
+
+/// Double and triple extensions: the wider the gap to the other moves, the more rests on this one.
+#[inline(always)]
+fn singular_plies<T: NodeType>(node: &Node, candidate: &Candidate) -> Depth {
+    // A position that the evaluation tends to misjudge needs the depth sooner.
+    let doubt = node.correction.abs() * p::extension_correction() / 64;
+    let gap = node.singular_gap + doubt;
+    let double = if T::PV {
+        p::double_margin_pv()
+    } else {
+        p::double_margin()
+    };
+    let triple = double + p::triple_margin() + when(candidate.noisy, p::triple_margin_noisy());
+    1 + Depth::from(gap > double) + Depth::from(gap > triple)
+}
+
+/// For a node that is too shallow for the singular test. If the evaluation is poor and the hash
+/// move has failed high all the same, it is probably the only move that does.
+#[inline(always)]
+fn low_depth_extension(node: &Node) -> Depth {
+    let is_far_below_alpha = node.static_eval <= node.alpha - p::low_depth_extension_margin();
+    let looks_poor = !node.position.in_check() && is_far_below_alpha;
+    Depth::from(node.cut_node && looks_poor && node.tt.bound == Bound::Lower)
 }

@@ -8,8 +8,11 @@ use super::stack::{ButterflyIndex, Context, PieceTo, Stack};
 use crate::chess::{Color, Move, Piece, Position, Role};
 use crate::cpu::prefetch;
 
-/// History gravity: an update also pulls the `old` value towards zero in proportion to the `opinion` held so
-/// far, so it stays within `LIMIT` and recent evidence counts most.
+/// History gravity: an update adds the bonus, and also pulls the value towards zero. So the value
+/// stays within `LIMIT`, and recent evidence counts most. For example, an entry at half the limit
+/// gains only half of a bonus, but loses one and a half times a malus.
+///
+/// The pull is in proportion to `opinion`, which is usually just the `old` value.
 #[inline(always)]
 pub fn with_gravity<const LIMIT: i32>(old: i32, bonus: i32, opinion: i32) -> i16 {
     let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
@@ -31,7 +34,7 @@ impl HistoryEntry {
         self.update_against(bonus, self.get());
     }
 
-    /// The same, with an `opinion` that other entries have a part in.
+    /// The same, with the gravity taken from `opinion` instead of from this entry alone.
     #[inline(always)]
     fn update_against(&mut self, bonus: i32, opinion: i32) {
         self.0 = with_gravity::<16384>(self.get(), bonus, opinion);
@@ -113,7 +116,7 @@ impl History {
         }
     }
 
-    /// For ordering alone: pruning and reductions have their scale from the other tables.
+    /// For ordering alone. It would make the histories that prune and reduce larger near the root.
     #[inline(always)]
     pub fn low_ply_score(&self, position: &Position, ply: usize, mv: Move) -> i32 {
         let Some(table) = self.low_ply.get(ply) else {
@@ -178,12 +181,10 @@ impl History {
         }
         for earlier in earlier_moves {
             if earlier != Context::NONE {
-                // What the other tables expected already is less news to this one.
+                // If the other plies' entries rate the move highly already, this one gains less.
                 let entry = &mut self.continuation[earlier.index()][piece_to.index()];
-                entry.update_against(
-                    bonus,
-                    entry.get() + (total / 2 - entry.get()) * p::history_sharing() / 64,
-                );
+                let shared = (total / 2 - entry.get()) * p::history_sharing() / 64;
+                entry.update_against(bonus, entry.get() + shared);
             }
         }
     }

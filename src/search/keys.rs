@@ -10,7 +10,7 @@ pub struct PartialKeys([u64; 3]);
 impl PartialKeys {
     pub fn of(position: &Position) -> Self {
         let mut keys = Self::default();
-        position.men().for_each(|man| keys.toggle(man));
+        position.men().for_each(|piece| keys.toggle(piece));
         keys
     }
 
@@ -19,11 +19,11 @@ impl PartialKeys {
     pub fn update(&mut self, changes: &Changes) {
         self.toggle(changes.lifted);
         self.toggle(changes.placed);
-        if let Some(man) = changes.also_lifted {
-            self.toggle(man);
+        if let Some(piece) = changes.also_lifted {
+            self.toggle(piece);
         }
-        if let Some(man) = changes.also_placed {
-            self.toggle(man);
+        if let Some(piece) = changes.also_placed {
+            self.toggle(piece);
         }
     }
 
@@ -48,8 +48,8 @@ impl PartialKeys {
     }
 }
 
-/// A key of the halfmove clock, in coarse steps. Scores fade as fifty moves draw near, so what was found
-/// early on must not stand for the same board much later.
+/// A key of the halfmove clock, in coarse steps. Scores fade as fifty moves draw near, so a score
+/// that was stored at a clock of 5 must not be used for the same board at 70.
 #[inline(always)]
 pub fn clock_key(halfmove_clock: u8) -> u64 {
     const STEP: u8 = 8;

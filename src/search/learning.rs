@@ -37,29 +37,26 @@ impl<C: Kernels> Searcher<'_, C> {
     /// what refutes one move often refutes its siblings.
     #[inline(always)]
     fn reward_best_move(&mut self, node: &Node, best: Move) {
-        let Node {
-            position,
-            ply,
-            depth,
-            ..
-        } = *node;
+        let position = node.position;
+        let ply = node.ply;
         // A best move that the evaluation did not expect teaches more.
         let surprise = Depth::from(!position.in_check() && node.static_eval <= node.alpha);
-        let bonus = bonus(depth + surprise) - when(node.cut_node, p::bonus_cut_node());
+        let bonus = bonus(node.depth + surprise) - when(node.cut_node, p::bonus_cut_node());
         self.history.update(position, &self.stack, ply, best, bonus);
         if !position.is_noisy(best) {
             self.stack[ply].killer = Some(best);
         }
     }
 
-    /// The later a move came, the less was expected of it, and the less deeply it was searched.
+    /// Each later move gets a smaller malus, since it was searched less deeply.
     #[inline(always)]
     fn punish_other_moves(&mut self, node: &Node, best: Move, searched: &SearchedMoves) {
         let position = node.position;
         let mut malus = malus(node.depth);
         for &mv in searched {
             // That a capture was best says little against the quiet moves.
-            if mv != best && (position.is_noisy(mv) || !position.is_noisy(best)) {
+            let is_excused = position.is_noisy(best) && !position.is_noisy(mv);
+            if mv != best && !is_excused {
                 self.history
                     .update(position, &self.stack, node.ply, mv, malus);
                 malus = malus * p::malus_kept() / 64;
@@ -72,7 +69,7 @@ impl<C: Kernels> Searcher<'_, C> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn update_history_at_tt_cutoff(&mut self, node: &Node) {
         if let Some(mv) = node.tt.best_move.filter(|_| node.tt.score >= node.beta) {
-            // After a late move, any refutation will do.
+            // A late move is probably bad, so refuting it is no merit.
             let early = self.stack.back(node.ply, 1).move_count <= p::tt_cutoff_move_count();
             if early && !node.position.is_noisy(mv) && node.position.is_legal(mv) {
                 let bonus = bonus(node.depth) * p::tt_cutoff_bonus() / 64;
@@ -87,15 +84,15 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn punish_refuted_move(&mut self, node: &Node) {
         let last = self.stack.back(node.ply, 1);
-        if last.butterfly.is_some() && last.move_count <= p::early_move_count() {
+        if last.is_quiet() && last.move_count <= p::early_move_count() {
             let malus = malus(node.depth) * p::early_move_malus() / 64;
             self.history
                 .update_continuations(&self.stack, node.ply - 1, last.piece_to, malus);
         }
     }
 
-    /// Nothing here reaches alpha, so the opponent's move was good; the more so if that was not expected.
-    /// At an all-node it is no news at all.
+    /// Nothing here reaches alpha, so the opponent's move was good. It earns a bonus for each sign
+    /// that this was a surprise.
     #[inline(always)]
     fn reward_move_before_fail_low(&mut self, node: &Node) {
         let last = self.stack.back(node.ply, 1);
@@ -124,31 +121,31 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     /// A quiet move that lifts the evaluation is worth trying earlier, whatever the search finds.
-    /// `our_gain` is what the move that led to `ply` cost its side.
+    /// `their_loss` is how far the move that led to `ply` lowered its own side's evaluation.
     #[inline(always)]
-    pub(super) fn update_history_by_evaluation(&mut self, ply: usize, our_gain: i32) {
+    pub(super) fn update_history_by_evaluation(&mut self, ply: usize, their_loss: i32) {
         if let Some(butterfly) = self.stack.back(ply, 1).butterfly {
-            // Having the move is worth something, so even a neutral one seems to gain for us.
-            let gain = (p::evaluation_tempo() - our_gain)
+            // Even a neutral move seems to lose a little, since it hands over the turn.
+            let gain = (p::evaluation_tempo() - their_loss)
                 .clamp(-p::evaluation_max_gain(), p::evaluation_max_gain());
             self.history
                 .update_butterfly(butterfly, gain * p::evaluation_bonus());
         }
     }
 
-    /// A bound shows the evaluation wrong only if it lies on the far side of it. Tactics are no fault of
-    /// the evaluation's, and would not recur.
+    /// A bound teaches only if it contradicts the evaluation: "at least 50" shows that 20 was too
+    /// low, but not that 80 was too high. Tactics teach nothing, since they would not recur.
     #[inline(always)]
     fn update_correction_history(&mut self, node: &Node) {
         let position = node.position;
         let tactical =
             position.in_check() || node.best_move.is_some_and(|mv| position.is_noisy(mv));
-        let side = if node.best_score > node.static_eval {
+        let contradicting = if node.best_score > node.static_eval {
             Bound::Lower
         } else {
             Bound::Upper
         };
-        if !tactical && node.excluded.is_none() && node.bound().includes(side) {
+        if !tactical && node.excluded.is_none() && node.bound().includes(contradicting) {
             let error = (node.best_score - node.static_eval) * node.depth;
             self.corrections
                 .update(position, &self.stack, node.ply, error);

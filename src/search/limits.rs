@@ -19,6 +19,8 @@ pub struct Limits {
     pub(crate) depth: Option<Depth>,
     pub(crate) nodes: Option<u64>,
     pub(crate) mate: Option<usize>,
+    /// A search for a mate goes on as an analysis once there is proof of none.
+    pub(crate) outlasts_disproof: bool,
     /// In milliseconds.
     pub(crate) move_time: Option<i64>,
     pub(crate) clock: Option<TimeLeft>,
@@ -91,13 +93,9 @@ impl Limits {
 
     /// `go mate N` and no more: nothing but the answer to that question ends the search.
     pub(crate) fn asks_only_for_mate(&self) -> bool {
-        self.mate.is_some()
-            && *self
-                == Self {
-                    mate: self.mate,
-                    moves: self.moves.clone(),
-                    ..Self::default()
-                }
+        let has_time_limit = self.move_time.is_some() || self.clock.is_some();
+        let has_work_limit = self.depth.is_some() || self.nodes.is_some();
+        self.mate.is_some() && !has_time_limit && !has_work_limit && !self.infinite
     }
 }
 

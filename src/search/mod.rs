@@ -4,17 +4,21 @@
 //! |---|---|
 //! | [`deepening`], [`root`] | iterative deepening and aspiration windows, and the lines that they give |
 //! | [`node`] | **one node, step by step: start here** |
-//! | [`evaluation`], [`pruning`], [`move_pruning`], [`extensions`], [`reductions`], [`learning`] | those steps |
+//! | [`evaluation`], [`pruning`] | its steps before the first move |
+//! | [`candidate`], [`move_pruning`], [`extensions`], [`principal_variation`], [`reductions`] | its steps for each move |
+//! | [`learning`] | its last step, which updates the histories |
 //! | [`quiescence`] | captures past the horizon |
 //! | [`picker`], [`history`] | move ordering |
 //! | [`transposition`], [`correction`], [`repetition`], [`stack`], [`keys`] | what is remembered about positions |
 //! | [`limits`], [`signals`], [`time`] | when to stop |
-//! | [`tablebase`], [`mate`], [`handicap`] | endgame tables, proofs of mate, weak play |
-//! | [`params`] | every number that steers the search |
+//! | [`mate_hunt`], [`mate`] | looking for a mate in a won game, and proving a short one |
+//! | [`tablebase`], [`handicap`] | endgame tables, weak play |
+//! | [`params`] | the margins, depths and weights of all these |
 //!
 //! Several threads run this same search and help each other only through the tables that they share:
 //! [Lazy SMP](https://www.chessprogramming.org/Lazy_SMP).
 
+mod candidate;
 mod correction;
 mod deepening;
 mod evaluation;
@@ -25,10 +29,12 @@ mod keys;
 mod learning;
 mod limits;
 mod mate;
+mod mate_hunt;
 mod move_pruning;
 mod node;
 mod params;
 mod picker;
+mod principal_variation;
 mod pruning;
 mod quiescence;
 mod reductions;
@@ -77,7 +83,7 @@ const POLL_INTERVAL: u64 = 256;
 /// The clock and `stop` wait this many nodes for depth 1. It rarely takes more, and they cost a millisecond or two.
 const GRACE_NODES: u64 = 2048;
 
-/// A term of a sum that counts only on a condition, without a branch.
+/// `amount` if the condition holds, and otherwise 0. It needs no branch.
 #[inline(always)]
 fn when(condition: bool, amount: i32) -> i32 {
     i32::from(condition) * amount
@@ -165,12 +171,14 @@ pub enum Report {
 }
 
 impl Job<'_> {
-    /// Whether any thread's line may be the answer. Several lines, or a set depth, are the main one's to give.
+    /// Whether the threads vote on the answer. With several lines or a set depth, the main thread
+    /// gives it alone.
     pub fn is_put_to_vote(&self) -> bool {
         self.multi_pv == 1 && self.limits.depth.is_none()
     }
 
-    /// How many threads must want to stop. The more there are, the sooner one of them would by mere chance.
+    /// How many threads must want to stop. If one were enough, many threads would stop sooner than
+    /// few, since one of them would be ready early by chance.
     fn quorum(&self) -> usize {
         if self.is_put_to_vote() {
             (self.threads * params::time_quorum() as usize / 100).max(1)
@@ -280,7 +288,7 @@ struct Searcher<'a, C> {
     nodes: u64,
     published_nodes: u64,
     next_poll: u64,
-    /// Those not yet published.
+    /// The hits that are not yet added to [`Shared`].
     tablebase_hits: u64,
     selective_depth: usize,
     /// While a null move is being verified, the first ply that may try another.
@@ -354,13 +362,10 @@ impl<C: Kernels> Searcher<'_, C> {
         // Every thread watches the clock, since on a busy machine the main one may not be running.
         let out_of_time =
             shared.had_enough.load(Relaxed) || budget.is_spent(signals.elapsed(), nodes);
-        let no_mate =
-            self.root.proof.disproved && limits.asks_only_for_mate() && !signals.is_attended();
         let over = signals.is_stopped()
             || (out_of_time && !signals.is_pondering())
             || shared.finished.load(Relaxed)
-            || weak_nodes_left == 0
-            || no_mate;
+            || weak_nodes_left == 0;
         let has_grace = self.is_main() && self.root.answer.is_empty() && self.nodes < GRACE_NODES;
         self.stopped |= nodes_left == 0 || (over && !has_grace);
     }

@@ -43,7 +43,7 @@ impl NodeType for NonPv {
 pub struct Query {
     pub ply: usize,
     pub depth: Depth,
-    /// The side to move has this score in hand elsewhere, so anything less is of no interest.
+    /// The side to move can reach this score by another line, so anything less is of no interest.
     pub alpha: Score,
     /// The opponent can avoid this position if it is worth this much.
     pub beta: Score,
@@ -89,8 +89,8 @@ pub struct Node<'a> {
     pub beta: Score,
     pub cut_node: bool,
     pub excluded: Option<Move>,
-    /// The node lies on the last principal variation. The score rests on those few, so they are spared some
-    /// guesses.
+    /// The node lies on the last iteration's principal variation. The root's score rests on such
+    /// nodes, so they are pruned and reduced less.
     pub follows_pv: bool,
     /// What the transposition table held. Its `pv` and `raw_eval` are brought up to date.
     pub tt: TtEntry,
@@ -116,25 +116,15 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     #[inline(always)]
-    pub fn new(
-        position: &'a Position,
-        Query {
-            ply,
-            depth,
-            alpha,
-            beta,
-            cut_node,
-            excluded,
-        }: Query,
-    ) -> Self {
+    pub fn new(position: &'a Position, query: Query) -> Self {
         Self {
             position,
-            ply,
-            depth,
-            alpha,
-            beta,
-            cut_node,
-            excluded,
+            ply: query.ply,
+            depth: query.depth,
+            alpha: query.alpha,
+            beta: query.beta,
+            cut_node: query.cut_node,
+            excluded: query.excluded,
             follows_pv: false,
             tt: TtEntry::EMPTY,
             static_eval: Score::DRAW,
@@ -159,19 +149,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// A move, with what several steps want to know about it.
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub mv: Move,
-    /// It captures, or promotes to a queen.
-    pub noisy: bool,
-    /// Its score in the history tables.
-    pub history: i32,
-    /// Its reduction by depth and move count alone, in 1024ths of a ply.
-    pub base_reduction: i32,
-}
-
-/// The moves that were searched and did not cut off. Later ones than these get no malus.
+/// The moves that were searched and did not cut off, for the histories. Only the first 32 are kept.
 pub type SearchedMoves = ArrayVec<Move, 32>;
 
 impl<C: Kernels> Searcher<'_, C> {
@@ -204,7 +182,10 @@ impl<C: Kernels> Searcher<'_, C> {
             return score;
         }
         self.evaluate(&mut node);
-        self.hindsight::<T>(&mut node);
+        if let Some(their_loss) = self.loss_by_last_move(&node) {
+            self.update_history_by_evaluation(node.ply, their_loss);
+            node.depth += self.hindsight::<T>(&node, their_loss);
+        }
         if let Some(score) = self.prune_node::<T>(&mut node) {
             return score;
         }
@@ -212,11 +193,14 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut picker = MovePicker::new(node.tt.best_move);
         let mut searched = SearchedMoves::new();
         while let Some(mv) = picker.next(node.position, self.history, &self.stack, node.ply) {
-            if Some(mv) == node.excluded || (T::ROOT && !self.begin_root_move(mv, node.move_count))
-            {
+            if Some(mv) == node.excluded {
                 continue;
             }
-            let candidate = self.next_candidate(&mut node, mv);
+            if T::ROOT && !self.begin_root_move(mv, node.move_count) {
+                continue;
+            }
+            node.move_count += 1;
+            let candidate = self.candidate(&node, mv);
             if !T::ROOT && self.prunes_move(&mut node, &candidate, &mut picker) {
                 continue;
             }
@@ -271,24 +255,24 @@ impl<C: Kernels> Searcher<'_, C> {
         Self::mate_distance_pruning(node)
     }
 
-    /// The rules themselves are in [`chess`](crate::chess), but for repetition, which the search counts sooner.
+    /// These are the rules of [`chess`](crate::chess), except that inside the search the second
+    /// occurrence of a position is a draw already.
     #[inline(always)]
     pub(super) fn is_draw(&self, position: &Position, ply: usize) -> bool {
-        (position.is_fifty_move_draw() && !self.root.ignores_fifty_moves)
-            || position.is_insufficient_material()
-            || self.repetitions.has_occurred(ply)
+        let by_fifty_moves = position.is_fifty_move_draw() && !self.root.ignores_fifty_moves;
+        by_fifty_moves || position.is_insufficient_material() || self.repetitions.has_occurred(ply)
     }
 
     /// [Contempt](https://www.chessprogramming.org/Contempt_Factor): if a draw counts as a small loss
     /// for the side at the root, that side plays on in level positions.
     #[inline(always)]
     pub(super) fn draw_score(&self, ply: usize) -> Score {
-        Score::DRAW
-            + if ply.is_multiple_of(2) {
-                -self.contempt
-            } else {
-                self.contempt
-            }
+        let is_roots_side = ply.is_multiple_of(2);
+        if is_roots_side {
+            Score::DRAW - self.contempt
+        } else {
+            Score::DRAW + self.contempt
+        }
     }
 
     /// [Mate distance pruning](https://www.chessprogramming.org/Mate_Distance_Pruning): no line from here
@@ -310,17 +294,20 @@ impl<C: Kernels> Searcher<'_, C> {
         if T::ROOT {
             node.tt.best_move = Some(self.root.leader().mv());
         }
-        let Node {
-            tt, depth, beta, ..
-        } = *node;
-        let deep_enough = tt.depth >= depth + Depth::from(tt.score >= beta && depth > 0);
+        if T::PV || node.excluded.is_some() {
+            return None;
+        }
+        let tt = node.tt;
+        let fails_high = tt.score >= node.beta;
+        // A fail high needs one ply more, except in quiescence search.
+        let is_deep_enough = tt.depth >= node.depth + Depth::from(fails_high && node.depth > 0);
         // The key knows the halfmove clock only roughly, so near fifty moves an entry may be out of date.
-        let fresh = i32::from(node.position.halfmove_clock()) < p::tt_halfmove_limit();
-        // Where the entry and the parent's expectation disagree, a shallow search is a cheap second opinion.
-        let expected =
-            node.cut_node == (tt.score >= beta) || !(1..=p::tt_prediction_depth()).contains(&depth);
-        (!T::PV && node.excluded.is_none() && fresh && expected && deep_enough && tt.decides(beta))
-            .then_some(tt.score)
+        let is_fresh = i32::from(node.position.halfmove_clock()) < p::tt_halfmove_limit();
+        // If the entry contradicts the node's type, and searching is cheap, the node is searched again.
+        let is_cheap = (1..=p::tt_prediction_depth()).contains(&node.depth);
+        let is_doubted = is_cheap && node.cut_node != fails_high;
+        let applies = is_fresh && !is_doubted && is_deep_enough;
+        (applies && tt.decides(node.beta)).then_some(tt.score)
     }
 
     /// Takes in a move's score, and returns whether it is a
@@ -328,7 +315,8 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn accept<T: NodeType>(&mut self, node: &mut Node, mv: Move, score: Score) -> bool {
         // When a root move fails high, no reply reaches alpha. The least bad is the one to ponder on.
-        if T::PV && node.ply == 1 && score > node.best_score && score <= node.alpha {
+        let is_least_bad = score > node.best_score && score <= node.alpha;
+        if T::PV && node.ply == 1 && is_least_bad {
             self.stack.clear_pv(2);
             self.stack.update_pv(1, mv);
         }
@@ -376,7 +364,8 @@ impl<C: Kernels> Searcher<'_, C> {
         if !T::ROOT && node.best_score > node.beta {
             node.best_score = node.best_score.towards(node.beta, 1, node.depth + 1);
         }
-        if node.excluded.is_none() && !(T::ROOT && self.root.pv_index > 0) {
+        let is_later_line = T::ROOT && self.root.pv_index > 0;
+        if node.excluded.is_none() && !is_later_line {
             self.store(
                 node,
                 node.depth,

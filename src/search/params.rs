@@ -1,4 +1,4 @@
-//! Every number that steers the search, with its range.
+//! The search's margins, depths and weights, each with its range.
 //!
 //! They are constants, unless the `tune` feature makes each a UCI option for
 //! [SPSA](https://www.chessprogramming.org/SPSA). Each names its unit:
@@ -59,9 +59,11 @@ tunables! {
     aspiration_window = 14 in 4..=30;
     /// It narrows by one for each iteration that the best move has held, up to this score.
     aspiration_max_narrowing = 4 in 0..=8;
+    /// The least width, as a score.
+    aspiration_least = 2 in 1..=8;
     /// The window widens by the square of the expected score over this.
     aspiration_divisor = 8192 in 4000..=20000;
-    /// The most that it widens so, as a score.
+    /// The most that it widens for that reason, as a score.
     aspiration_max_widening = 300 in 100..=600;
     /// What each failure adds to the width, in %.
     aspiration_growth = 40 in 20..=100;
@@ -93,6 +95,8 @@ tunables! {
     material_typical = 3000 in 1000..=6000;
     /// The halfmove clock at which a score would have faded to nothing, in plies.
     fifty_move_damping = 200 in 120..=400;
+    /// The depth of the search that orders the root's moves near fifty moves, in plies.
+    fifty_move_tie_depth = 6 in 1..=10;
     /// The weight of the pawn correction history, /1024.
     correction_pawn = 46 in 0..=128;
     /// The weight of each non-pawn correction history, /1024.
@@ -144,7 +148,7 @@ tunables! {
     null_move_depth_divisor = 3 in 2..=6;
     /// The score above beta that adds one ply to it.
     null_move_surplus = 167 in 60..=400;
-    /// The most plies added so.
+    /// The most plies that the score adds.
     null_move_max_surplus = 3 in 1..=6;
     /// The least depth at which a null move's cutoff is verified, in plies.
     null_move_verification = 14 in 8..=20;
@@ -173,6 +177,8 @@ tunables! {
     late_move_base = 3 in 1..=8;
     /// The rise in the evaluation at which twice as many are allowed, as a score.
     late_move_improvement = 40 in 10..=160;
+    /// The rise that an unchanged evaluation counts as, as a score.
+    late_move_head_start = 10 in 0..=40;
     /// What a move is expected to lose beyond its base reduction, in plies/1024.
     pruning_reduction = 600 in 0..=2000;
     /// The reduced depth below which quiet moves can be futile, in plies.
@@ -218,6 +224,10 @@ tunables! {
 
     // Extensions
 
+    /// No line is extended past this many times the iteration's depth.
+    extension_limit = 2 in 1..=4;
+    /// The share of the depth below the node that the singular test gets, /64.
+    singular_test_depth = 32 in 16..=48;
     /// The least depth for the singular test, in plies; one more on a former PV.
     singular_depth = 5 in 4..=10;
     /// By how many plies the entry may be shallower than the node.
@@ -305,6 +315,10 @@ tunables! {
     reduction_helper_root = 2048 in 0..=4000;
     /// The step between the threads of one team, in plies/1024.
     reduction_helper_spread = 48 in 0..=256;
+    /// How many threads differ in their windows and reductions, before the pattern repeats.
+    helper_kinds = 4 in 1..=8;
+    /// The least depth at which a first move may be reduced, in plies.
+    first_move_depth = 3 in 2..=8;
     /// The reduction from which even a first move loses a ply, in plies/1024.
     first_move_reduction = 5000 in 3000..=8000;
     /// By how much a reduced move must pass the best so far for a deeper re-search, as a score.
@@ -322,7 +336,7 @@ tunables! {
 
     /// The score at the root, for either side, from which the hunt is on.
     hunt_score = 700 in 500..=3000;
-    /// With this many men or fewer there is no hunt.
+    /// With this many pieces or fewer, kings and pawns included, there is no hunt.
     hunt_men = 5 in 2..=10;
     /// The greatest depth at which nodes are still pruned, in plies.
     hunt_depth = 4 in 0..=8;
@@ -391,7 +405,7 @@ tunables! {
     fail_low_margin = 59 in 20..=150;
     /// The history that a quiet move earns for each unit of score that it adds to the evaluation.
     evaluation_bonus = 14 in 0..=40;
-    /// The most score that counts so.
+    /// The largest such gain that counts, as a score.
     evaluation_max_gain = 80 in 30..=200;
     /// What having the move is worth, as a score.
     evaluation_tempo = 28 in 0..=60;
@@ -404,7 +418,7 @@ tunables! {
     order_escape = 15338 in 0..=25000;
     /// Against entering one, as history.
     order_danger = 10051 in 0..=30000;
-    /// For attacking a dearer piece, as history.
+    /// For attacking a more valuable piece, as history.
     order_attack = 7633 in 0..=20000;
     /// For the killer move, as history.
     order_killer = 6337 in 0..=25000;
@@ -414,7 +428,7 @@ tunables! {
     order_victim = 16 in 6..=32;
     /// The weight of the capture history, /64.
     order_capture_history = 32 in 16..=96;
-    /// The priority that lets a good capture lose one SEE unit, as history.
+    /// A capture counts as good if it loses no more than its priority over this, in SEE units.
     order_see = 72 in 32..=160;
 
     // Time management
@@ -451,7 +465,7 @@ tunables! {
     time_unstable = 120 in 100..=200;
     /// How much less for each iteration that it holds, in %.
     time_per_stable_depth = 5 in 0..=10;
-    /// The most iterations that count so.
+    /// The most iterations that count for that.
     time_stable_depths = 8 in 4..=9;
     /// How much more for each recent change of the best move within an iteration, in %.
     time_per_change = 20 in 0..=60;
@@ -473,7 +487,9 @@ tunables! {
     time_falling_max = 170 in 100..=250;
     /// The depth at which the only legal move is played, in plies.
     time_forced_depth = 6 in 1..=10;
-    /// A mate is played once the depth is this many plies more than twice its length.
+    /// A mate is played once the depth is this many times its length, and the next value more.
+    time_mate_factor = 2 in 1..=4;
+    /// That further depth, in plies.
     time_mate_depth = 8 in 0..=16;
     /// The depth after which a helper thread may end the search, in plies.
     time_helper_depth = 4 in 1..=10;

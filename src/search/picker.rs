@@ -116,14 +116,13 @@ impl MovePicker {
         for &mv in &self.moves {
             let gain =
                 position.victim(mv).map_or(0, Role::value) + mv.promotion().map_or(0, Role::value);
-            self.priorities.push(
-                p::order_victim() * gain
-                    + history.capture_score(position, mv) * p::order_capture_history() / 64,
-            );
+            let by_history = history.capture_score(position, mv) * p::order_capture_history() / 64;
+            self.priorities.push(p::order_victim() * gain + by_history);
         }
     }
 
-    /// By history, and by what the move does that a history cannot know: threats made, met and walked into.
+    /// By history, and by what the move does that a history cannot know: attacks that it makes,
+    /// escapes from or walks into.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn generate_quiet(
@@ -159,7 +158,8 @@ impl MovePicker {
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
         while !self.moves.is_empty() {
-            // With the index in the low bits, a plain maximum finds it, and that vectorises.
+            // With each move's index in the low nine bits, the maximum also tells where the best
+            // move is. The compiler can vectorise such a loop.
             let mut best = i32::MIN;
             for (index, &priority) in self.priorities.iter().enumerate() {
                 best = best.max(priority << 9 | index as i32);
@@ -179,7 +179,7 @@ impl MovePicker {
 #[inline(always)]
 fn pawn_shield(position: &Position) -> Bitboard {
     let us = position.side();
-    let king = position.king(position.side());
+    let king = position.king(us);
     if king.rank() == us.rank(0) {
         attacks::king(king) & position.pieces(us, Role::Pawn)
     } else {
@@ -205,13 +205,15 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
     ]
 }
 
-/// For each role, the unattacked squares from which it would attack a dearer piece.
+/// For each role, the unattacked squares from which it would attack a more valuable piece.
 #[inline(always)]
 fn attacking_squares(position: &Position) -> [Bitboard; 6] {
     let them = !position.side();
     let occupied = position.occupied();
     let safe = !position.threats();
-    let [mut knight, mut bishop, mut rook] = [Bitboard::EMPTY; 3];
+    let mut knight = Bitboard::EMPTY;
+    let mut bishop = Bitboard::EMPTY;
+    let mut rook = Bitboard::EMPTY;
     for square in position.pieces(them, Role::Rook) {
         knight |= attacks::knight(square);
         bishop |= attacks::bishop(square, occupied);

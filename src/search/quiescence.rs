@@ -64,7 +64,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 return Score::DRAW;
             }
             if self.accept::<T>(&mut node, mv, score) {
-                node.best_score = node.best_score.towards(node.beta, 1, 2);
+                node.best_score = node.best_score.halfway_to(node.beta);
                 break;
             }
         }
@@ -94,7 +94,8 @@ impl<C: Kernels> Searcher<'_, C> {
         if node.best_score < node.beta {
             return None;
         }
-        let score = node.best_score.towards(node.beta, 1, 2);
+        // An evaluation alone is weak evidence of how far above beta the truth lies.
+        let score = node.best_score.halfway_to(node.beta);
         if node.tt.bound == Bound::None {
             self.store(node, -1, score, Bound::Lower, None);
         }
@@ -105,20 +106,17 @@ impl<C: Kernels> Searcher<'_, C> {
     /// first few are.
     #[inline(always)]
     fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
-        let recaptures = self
-            .stack
-            .back(node.ply, 1)
-            .played
-            .is_some_and(|last| last.to() == mv.to());
-        let forcing = recaptures || mv.promotion().is_some() || gives_check(node.position, mv);
-        if !forcing && (node.move_count > p::quiescence_moves() || delta_pruning(node, mv)) {
+        let position = node.position;
+        let last_move = self.stack.back(node.ply, 1).played;
+        let recaptures = last_move.is_some_and(|last| last.to() == mv.to());
+        let is_forcing = recaptures || mv.promotion().is_some() || gives_check(position, mv);
+        let is_late = node.move_count > p::quiescence_moves();
+        if !is_forcing && (is_late || delta_pruning(node, mv)) {
             return true;
         }
-        let history = self.history.capture_score(node.position, mv);
-        !node.position.see_at_least(
-            mv,
-            -p::quiescence_see() - history / p::quiescence_see_history(),
-        )
+        let history = self.history.capture_score(position, mv);
+        let allowed_loss = p::quiescence_see() + history / p::quiescence_see_history();
+        !position.see_at_least(mv, -allowed_loss)
     }
 }
 
@@ -127,17 +125,17 @@ impl<C: Kernels> Searcher<'_, C> {
 #[inline(always)]
 fn delta_pruning(node: &mut Node, mv: Move) -> bool {
     let position = node.position;
-    let floor = node.static_eval + p::quiescence_futility();
-    if position.in_check() || floor > node.alpha {
+    let mut hope = node.static_eval + p::quiescence_futility();
+    if position.in_check() || hope > node.alpha {
         return false;
     }
-    let hope = if position.see_at_least(mv, 1) {
-        floor + capture_gain(position, mv)
-    } else {
-        floor
-    };
-    if hope <= node.alpha {
+    // The victim counts only if the exchange wins something.
+    if position.see_at_least(mv, 1) {
+        hope = hope + capture_gain(position, mv);
+    }
+    let futile = hope <= node.alpha;
+    if futile {
         node.best_score = node.best_score.max(hope);
     }
-    hope <= node.alpha
+    futile
 }

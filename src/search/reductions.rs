@@ -1,249 +1,191 @@
-//! The search of one move: with which window, and by how much its depth is reduced.
+//! [Reductions](https://www.chessprogramming.org/Reductions): less depth for the moves that are
+//! unlikely to matter.
 
 use once_cell::sync::Lazy;
 
-use super::node::{Candidate, Node, NodeType, NonPv, Pv, Query};
+use super::candidate::Candidate;
+use super::node::{Node, NodeType};
 use super::transposition::Bound;
 use super::{CorrectionHistory, Depth, PLY, Searcher, params as p, when};
-use crate::chess::{Move, Position};
-use crate::eval::{Kernels, MAX_PLY, Score};
+use crate::chess::Position;
+use crate::eval::{Kernels, Score};
 
 /// Natural logarithms, in 64ths.
 pub static LOGARITHMS: Lazy<[u16; 256]> =
     Lazy::new(|| std::array::from_fn(|n| ((n as f64).ln() * 64.0) as u16));
 
 impl<C: Kernels> Searcher<'_, C> {
-    /// Counts the move as tried, and looks up its history.
+    /// [Late move reductions](https://www.chessprogramming.org/Late_Move_Reductions): with good
+    /// ordering a late move is seldom best. So it gets a shallow search first, and the full `depth`
+    /// only if it beats alpha there. That result may change `depth` by a ply.
     #[inline(always)]
-    pub(super) fn next_candidate(&self, node: &mut Node, mv: Move) -> Candidate {
-        node.move_count += 1;
-        let position = node.position;
-        let noisy = node.position.is_noisy(mv);
-        let history = if noisy {
-            self.history.capture_score(position, mv)
-        } else {
-            self.history
-                .quiet_tables(&self.stack, node.ply)
-                .score(position, mv)
-        };
-        let log = |n: i32| i32::from(self.logarithms[n as usize % 256]);
-        let base_reduction = p::reduction_base()
-            + log(node.depth) * log(node.move_count) * p::reduction_slope() / (64 * 64)
-            - when(noisy, p::reduction_noisy());
-        Candidate {
-            mv,
-            noisy,
-            history,
-            base_reduction,
-        }
-    }
-
-    /// [Principal variation search](https://www.chessprogramming.org/Principal_Variation_Search): after the
-    /// first, a move only has to be shown no better than alpha, which a null window does cheaply. One that
-    /// turns out better is searched again with the full window.
-    #[inline(always)]
-    pub(super) fn principal_variation_search<T: NodeType>(
-        &mut self,
-        node: &Node,
-        candidate: &Candidate,
-        extension: Depth,
-    ) -> Score {
-        let child = self.make_move(node, candidate.mv);
-        self.stack[node.ply].history = candidate.history;
-        let extension =
-            extension + Depth::from(extension <= 0 && self.few_replies_extension(node, &child));
-        let mut depth = (node.depth - 1 + extension).min(MAX_PLY as Depth);
-        let mut score = Score::INFINITE;
-        if node.move_count > 1 && node.depth >= 2 {
-            score = self.late_move_reduction::<T>(node, candidate, &child, &mut depth);
-        } else if node.move_count > 1 || !T::PV {
-            let reduction = self.first_move_reduction::<T>(node, candidate, &child);
-            score = self.beats_alpha(node, &child, depth - reduction, !node.cut_node);
-        }
-        if T::PV && score > node.alpha {
-            // Quiescence search would lose the quiet moves of a mate that is already known.
-            let known = Some(candidate.mv) == node.tt.best_move && node.tt.score.is_decisive();
-            if known || (node.move_count > 1 && score.is_decisive()) {
-                depth = depth.max(1);
-            }
-            let expected = self.root.leader().line.moves.get(node.ply);
-            self.stack[node.ply + 1].follows_pv =
-                node.follows_pv && expected == Some(&candidate.mv);
-            score = -self.search::<Pv>(
-                &child,
-                Query::window(node.ply + 1, depth, -node.beta, -node.alpha),
-            );
-        }
-        self.unmake_move();
-        score
-    }
-
-    /// Searches `child` with a null window at the node's alpha, and returns the score for the node.
-    #[inline(always)]
-    fn beats_alpha(
-        &mut self,
-        node: &Node,
-        child: &Position,
-        depth: Depth,
-        cut_node: bool,
-    ) -> Score {
-        -self.search::<NonPv>(
-            child,
-            Query::null_window(node.ply + 1, depth, -node.alpha, cut_node),
-        )
-    }
-
-    /// [Late move reductions](https://www.chessprogramming.org/Late_Move_Reductions): with good ordering a
-    /// late move is seldom best, so it gets a shallow search, and the full `depth` only if that surprises.
-    #[inline(always)]
-    fn late_move_reduction<T: NodeType>(
+    pub(super) fn late_move_reduction<T: NodeType>(
         &mut self,
         node: &Node,
         candidate: &Candidate,
         child: &Position,
         depth: &mut Depth,
     ) -> Score {
-        let reduced = (*depth - self.reduction::<T>(node, candidate, child) / PLY)
-            .min(*depth + 1)
-            .max(1);
-        // After the clamp, so that the PV's rivals never drop to the very least depth.
-        let reduced = reduced + Depth::from(T::PV);
-        let reduced = if self.may_extend(node) {
-            reduced
-        } else {
-            reduced.min(*depth)
-        };
+        let reduced = self.reduced_depth::<T>(node, candidate, child, *depth);
         self.stack[node.ply].reduction = *depth - reduced;
-        let mut score = self.beats_alpha(node, child, reduced, true);
+        let mut score = self.null_window_search(node, child, reduced, true);
         self.stack[node.ply].reduction = 0;
-        if score > node.alpha && reduced < *depth {
-            // The greater the surprise, the deeper the second look.
-            *depth += Depth::from(
-                score > node.best_score + p::deeper_margin() + p::deeper_per_depth() * *depth,
-            );
-            *depth -= Depth::from(score < node.best_score + p::shallower_margin());
-            if *depth > reduced {
-                score = self.beats_alpha(node, child, *depth, !node.cut_node);
-            }
-            if !candidate.noisy && score > node.alpha {
-                self.reward_reduced_move(node, *depth);
-            }
+        if score <= node.alpha || reduced >= *depth {
+            return score;
+        }
+
+        // The further the move has beaten the best so far, the deeper it is searched again.
+        let lead = score - node.best_score;
+        *depth += Depth::from(lead > p::deeper_margin() + p::deeper_per_depth() * *depth);
+        *depth -= Depth::from(lead < p::shallower_margin());
+        if *depth > reduced {
+            score = self.null_window_search(node, child, *depth, !node.cut_node);
+        }
+        if !candidate.noisy && score > node.alpha {
+            self.reward_reduced_move(node, *depth);
         }
         score
     }
 
-    /// With no hash move, the first move is only a guess, and where all else speaks against the node it
-    /// too loses a ply.
+    /// A very promising move has a negative reduction, and so gains depth.
     #[inline(always)]
-    fn first_move_reduction<T: NodeType>(
+    fn reduced_depth<T: NodeType>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        child: &Position,
+        depth: Depth,
+    ) -> Depth {
+        let plies = self.reduction::<T>(node, candidate, child) / PLY;
+        let mut reduced = (depth - plies).min(depth + 1).max(1);
+        // After the limits, so that a PV node's moves always keep two plies.
+        reduced += Depth::from(T::PV);
+        if self.may_extend(node) {
+            reduced
+        } else {
+            reduced.min(depth)
+        }
+    }
+
+    /// With no hash move, the first move is only a guess. It loses a ply if a late move in its
+    /// place would lose many.
+    #[inline(always)]
+    pub(super) fn first_move_reduction<T: NodeType>(
         &self,
         node: &Node,
         candidate: &Candidate,
         child: &Position,
     ) -> Depth {
-        let is_guess = node.tt.best_move.is_none() && node.depth > 2;
-        Depth::from(
-            is_guess && self.reduction::<T>(node, candidate, child) >= p::first_move_reduction(),
-        )
+        if node.tt.best_move.is_some() || node.depth < p::first_move_depth() {
+            return 0;
+        }
+        Depth::from(self.reduction::<T>(node, candidate, child) >= p::first_move_reduction())
+    }
+
+    /// The reduction by depth and move count alone, in 1024ths of a ply.
+    #[inline(always)]
+    pub(super) fn base_reduction(&self, node: &Node) -> i32 {
+        let log = |n: i32| i32::from(self.logarithms[n as usize % 256]);
+        let growth = log(node.depth) * log(node.move_count) * p::reduction_slope() / (64 * 64);
+        p::reduction_base() + growth
     }
 
     /// In 1024ths of a ply. It is smaller wherever a mistake would cost more, or is more likely.
     #[inline(always)]
     fn reduction<T: NodeType>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
-        let noisy_hash_move = node
-            .tt
-            .best_move
-            .is_some_and(|mv| node.position.is_noisy(mv));
-        let failed_low_before = node.tt.bound != Bound::None && node.tt.score <= node.alpha;
-        let many_cutoffs = self.stack[node.ply + 1].cutoffs > p::reduction_cutoff_count();
+        candidate.base_reduction
+            + self.reduction_by_node_type::<T>(node)
+            + reduction_by_evaluation(node)
+            + self.reduction_by_move(node, candidate, child)
+            + self.hunting_reduction(node, child)
+            - self.helper_widening::<T>()
+    }
+
+    /// Least on the principal variation, and most where another move is expected to cut off.
+    #[inline(always)]
+    fn reduction_by_node_type<T: NodeType>(&self, node: &Node) -> i32 {
+        let tt = node.tt;
         let is_all_node = !T::PV && !node.cut_node;
-        let gap =
-            (node.alpha - node.static_eval).clamp(-p::reduction_max_gap(), p::reduction_max_gap());
-        let trust = if candidate.noisy {
+        let is_unguided_cut_node = node.cut_node && tt.best_move.is_none();
+        let was_deep_pv = tt.pv && tt.depth >= node.depth;
+        let failed_low_before = tt.bound != Bound::None && tt.score <= node.alpha;
+
+        let mut reduction = if T::PV {
+            -((node.beta - node.alpha) * p::reduction_wide_window() / self.root.window)
+        } else {
+            p::reduction_not_pv()
+        };
+        reduction += when(node.cut_node, p::reduction_cut());
+        reduction += when(is_unguided_cut_node, p::reduction_cut_no_tt_move());
+        reduction += when(failed_low_before, p::reduction_tt_fail_low());
+        reduction -= when(tt.pv, p::reduction_tt_pv());
+        reduction -= when(was_deep_pv, p::reduction_deep_pv());
+
+        // If the moves before this one were refuted with ease, this one will probably be too.
+        let many_cutoffs = self.stack[node.ply + 1].cutoffs > p::reduction_cutoff_count();
+        let for_cutoffs =
+            p::reduction_cutoffs() + when(is_all_node, p::reduction_cutoffs_all_node());
+        reduction + when(many_cutoffs, for_cutoffs)
+    }
+
+    /// Less for a move that promises much, and more if the hash move outshines it.
+    #[inline(always)]
+    fn reduction_by_move(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
+        let hash_move = node.tt.best_move;
+        let has_noisy_hash_move = hash_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let is_quiet_beside_capture = has_noisy_hash_move && !candidate.noisy;
+        let is_killer = self.stack[node.ply].killer == Some(candidate.mv);
+        let history_weight = if candidate.noisy {
             p::reduction_noisy_history()
         } else {
             p::reduction_history()
         };
-        candidate.base_reduction
-            + when(!T::PV, p::reduction_not_pv())
-            + when(node.cut_node, p::reduction_cut())
-            + when(
-                node.cut_node && node.tt.best_move.is_none(),
-                p::reduction_cut_no_tt_move(),
-            )
-            + when(!node.improving, p::reduction_not_improving())
-            + when(
-                noisy_hash_move && !candidate.noisy,
-                p::reduction_noisy_tt_move(),
-            )
-            + when(
-                many_cutoffs,
-                p::reduction_cutoffs() + when(is_all_node, p::reduction_cutoffs_all_node()),
-            )
-            + (node.singular_gap * p::reduction_singular()).min(p::reduction_max_singular())
-            + when(failed_low_before, p::reduction_tt_fail_low())
-            + when(!node.position.in_check(), gap * p::reduction_gap() / 8)
-            + self.hunting_reduction(node, child)
-            - if T::PV {
-                (node.beta - node.alpha) * p::reduction_wide_window() / self.root.window
-            } else {
-                0
-            }
-            - when(node.tt.pv, p::reduction_tt_pv())
-            - when(
-                node.tt.pv && node.tt.depth >= node.depth,
-                p::reduction_deep_pv(),
-            )
+
+        let for_singular_gap = node.singular_gap * p::reduction_singular();
+        for_singular_gap.min(p::reduction_max_singular())
+            + when(is_quiet_beside_capture, p::reduction_noisy_tt_move())
             - when(child.in_check(), p::reduction_check())
-            - when(
-                self.stack[node.ply].killer == Some(candidate.mv),
-                p::reduction_killer(),
-            )
-            - self.helper_widening::<T>()
-            - candidate.history * trust / 1024
-            - node.correction.abs() * p::reduction_correction()
+            - when(is_killer, p::reduction_killer())
+            - candidate.history * history_weight / 1024
     }
 
-    /// In the hunt for a mate, the hunter's moves lose depth for each reply that they leave.
-    #[inline(always)]
-    fn hunting_reduction(&self, node: &Node, child: &Position) -> i32 {
-        if !self.is_hunter(node) {
-            return 0;
-        }
-        (child.count_moves() as i32).min(p::hunt_max_replies()) * p::hunt_per_reply()
-            - p::hunt_reduction()
-    }
-
-    /// Every other thread reduces less, most of all at the root. It then looks at what the rest pass over,
-    /// instead of repeating their work. Those of one team differ by a little, so that each rounds in its own way.
+    /// The second team of threads reduces less, most of all at the root. It then looks at what the
+    /// first passes over, instead of repeating its work. The threads of one team differ by a
+    /// fraction of a ply, so that they round some reductions differently.
     #[inline(always)]
     fn helper_widening<T: NodeType>(&self) -> i32 {
         let team = self.thread % CorrectionHistory::TEAMS;
-        let member = self.thread / CorrectionHistory::TEAMS;
-        when(
-            team == 1,
-            p::reduction_helper() + when(T::ROOT, p::reduction_helper_root()),
-        ) + (member % 4) as i32 * p::reduction_helper_spread()
+        let member = (self.thread / CorrectionHistory::TEAMS) as i32;
+        let for_team = p::reduction_helper() + when(T::ROOT, p::reduction_helper_root());
+        let for_member = member % p::helper_kinds() * p::reduction_helper_spread();
+        when(team == 1, for_team) + for_member
     }
 
-    /// Hindsight [reductions](https://www.chessprogramming.org/Reductions): the move before was reduced
-    /// blind. Now that it has an evaluation, that reduction may look too large or too small.
+    /// Hindsight: the opponent's move was reduced before it had an evaluation. If that shows it
+    /// to gain, it gets a ply back. If it loses much, it loses another ply.
+    ///
+    /// `their_loss` is how far the move lowered the opponent's static evaluation.
     #[inline(always)]
-    pub(super) fn hindsight<T: NodeType>(&mut self, node: &mut Node) {
-        let last = self.stack.back(node.ply, 1);
-        let Some(before) = last
-            .static_eval
-            .filter(|_| node.excluded.is_none() && !node.position.in_check())
-        else {
-            return;
-        };
-        let our_gain = node.static_eval - -before;
-        let reduction = last.reduction;
-        self.update_history_by_evaluation(node.ply, our_gain);
-        if reduction >= p::hindsight_extension() && our_gain < 0 {
-            node.depth += 1;
-        } else if !T::PV && reduction >= 1 && node.depth >= 2 && our_gain > p::hindsight_margin() {
-            node.depth -= 1;
+    pub(super) fn hindsight<T: NodeType>(&self, node: &Node, their_loss: i32) -> Depth {
+        let reduction = self.stack.back(node.ply, 1).reduction;
+        let was_underrated = reduction >= p::hindsight_extension() && their_loss < 0;
+        let was_overrated = reduction >= 1 && their_loss > p::hindsight_margin();
+        if was_underrated {
+            1
+        } else if was_overrated && !T::PV && node.depth >= 2 {
+            -1
+        } else {
+            0
         }
     }
+}
+
+/// More where the position looks poor, and less where the evaluation is hard to trust.
+#[inline(always)]
+fn reduction_by_evaluation(node: &Node) -> i32 {
+    let most = p::reduction_max_gap();
+    let below_alpha = (node.alpha - node.static_eval).clamp(-most, most);
+    let for_gap = below_alpha * p::reduction_gap() / 8;
+    when(!node.improving, p::reduction_not_improving()) + when(!node.position.in_check(), for_gap)
+        - node.correction.abs() * p::reduction_correction()
 }

@@ -35,7 +35,7 @@ impl Repetitions {
         self.keys.push((position.key(), reach));
     }
 
-    /// A repetition across a null move is none.
+    /// No position before a null move can be repeated after it.
     #[inline(always)]
     pub fn push_null(&mut self, position: &Position) {
         self.keys.push((position.key(), 0));
@@ -66,13 +66,14 @@ impl Repetitions {
         false
     }
 
-    /// Upcoming repetition: if one move leads back to a position inside the search, a draw is in hand a
-    /// ply before the search would see it.
+    /// Upcoming repetition: if one move leads back to a position inside the search, the side to move
+    /// has at least a draw. After Nf3 Nf6 Ng1, this finds Ng8 without generating any move.
     #[inline(always)]
     pub fn is_upcoming(&self, position: &Position, ply: usize) -> bool {
         let last = self.keys.len() - 1;
         let (key, reach) = self.keys[last];
         let mut distance = 3;
+        // What the opponent's moves since then add up to. It is 0 if they cancel out.
         let mut their_net_change = 0;
         let key_at = |distance: usize| self.keys[last - distance].0;
         if reach >= 3 {

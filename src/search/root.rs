@@ -7,7 +7,7 @@ use super::mate::MateProof;
 use super::node::Node;
 use super::transposition::Bound;
 use super::{Depth, Report, Searcher};
-use crate::chess::{Move, Role};
+use crate::chess::{Move, Position, Role};
 use crate::eval::{Kernels, Score, endgame};
 
 /// A principal variation: a first move, what should follow it, and the score at its end.
@@ -27,16 +27,19 @@ pub struct Line {
 }
 
 impl Line {
+    /// A proven win, with all its moves.
+    fn is_whole_win(&self) -> bool {
+        self.score.is_win() && self.bound == Bound::Exact
+    }
+
     /// Whether the side to move mates in this many moves or fewer.
     pub(crate) fn mates_within(&self, moves: usize) -> bool {
-        self.score.is_win()
-            && self
-                .score
-                .plies_to_mate()
-                .is_some_and(|plies| plies.div_ceil(2) <= moves)
+        let length = self.score.plies_to_mate().map(|plies| plies.div_ceil(2));
+        self.score.is_win() && length.is_some_and(|length| length <= moves)
     }
 }
 
+/// A move at the root, and what the iterations so far have found out about it.
 #[derive(Clone)]
 pub struct RootMove {
     pub line: Line,
@@ -82,8 +85,7 @@ pub struct RootState {
     pub depth: Depth,
     /// The width of its aspiration window.
     pub window: i32,
-    /// The game is decided, and only the mate is left to find. Mates are full of the sacrifices and
-    /// zugzwangs that pruning overlooks, so there is less of it.
+    /// See [`mate_hunt`](super::mate_hunt).
     pub hunts_mate: bool,
     /// This iteration only orders the moves.
     pub ignores_fifty_moves: bool,
@@ -117,7 +119,7 @@ impl RootState {
             .for_each(|root_move| *root_move = RootMove::new(root_move.mv(), root_move.rank));
     }
 
-    /// A finished iteration's lines become the answer. A mate stays proven even if they have pruned it away.
+    /// A finished iteration's lines become the answer. An earlier mate stays, if this iteration's pruning has missed it.
     pub fn adopt_iteration(&mut self, multi_pv: usize) {
         let lines: Vec<Line> = self
             .moves
@@ -125,30 +127,28 @@ impl RootState {
             .take(multi_pv)
             .map(|root_move| root_move.line.clone())
             .collect();
-        match &mut self.answer[..] {
-            [old]
-                if old.bound == Bound::Exact
-                    && old.score.is_win()
-                    && lines[0].score < old.score =>
-            {
-                old.depth = self.depth;
-            }
-            _ => self.answer = lines,
+        if let [old] = &mut self.answer[..]
+            && old.is_whole_win()
+            && lines[0].score < old.score
+        {
+            old.depth = self.depth;
+        } else {
+            self.answer = lines;
         }
     }
 
-    /// Lets an unfinished iteration change the answer, so that it is always the best that is known. A loss
-    /// is not yet known, since a move still to be searched may avoid it; and a whole line to mate is worth
-    /// more than any bound.
+    /// Lets an unfinished iteration change the answer, so that it is always the best that is known.
     pub fn adopt_early(&mut self, line: Line) {
         let [answer] = &mut self.answer[..] else {
             return;
         };
-        let keeps_win = answer.score.is_win()
-            && (line.score < answer.score
-                || (answer.bound == Bound::Exact && line.bound != Bound::Exact));
-        let keeps_loss = answer.score.is_loss() && line.bound == Bound::Upper;
-        if !(line.score.is_loss() || keeps_win || keeps_loss) {
+        // A move that is still to be searched may avoid the loss.
+        let is_early_loss = line.score.is_loss();
+        let spoils_win = answer.score.is_win() && line.score < answer.score;
+        // A bound has no whole line to the mate, even if its mate is shorter.
+        let cuts_line = answer.is_whole_win() && line.bound != Bound::Exact;
+        let hides_loss = answer.score.is_loss() && line.bound == Bound::Upper;
+        if !(is_early_loss || spoils_win || cuts_line || hides_loss) {
             *answer = line;
         }
     }
@@ -161,6 +161,7 @@ impl RootState {
         self.answer.truncate(count);
     }
 
+    /// The move's entry, unless it leads an earlier line or the tablebases rank it lower.
     fn contender(&mut self, mv: Move) -> Option<&mut RootMove> {
         let rank = self.leader().rank;
         self.moves[self.pv_index..]
@@ -198,12 +199,13 @@ impl<C: Kernels> Searcher<'_, C> {
         if root_move.score.is_none() {
             return;
         }
-        // A search that fails has no whole line of its own, so the old one stays where it still fits.
+        // A score outside the window comes with no whole line, so the old line stays if it still fits.
         let bound = Bound::of(score, node.alpha, node.beta);
         let old = &root_move.line.moves[1..];
         let new = self.stack.pv(1);
         let keeps_old = bound == Bound::Upper || (bound == Bound::Lower && old.starts_with(new));
-        let moves = [&[mv][..], if keeps_old { old } else { new }].concat();
+        let continuation = if keeps_old { old } else { new };
+        let moves = [&[mv], continuation].concat();
         root_move.line = Line {
             moves,
             score: score.clamp(node.alpha, node.beta),
@@ -211,11 +213,8 @@ impl<C: Kernels> Searcher<'_, C> {
             depth,
             selective_depth,
         };
-        root_move.average = Some(
-            root_move
-                .average
-                .map_or(score, |average| score.towards(average, 1, 2)),
-        );
+        let average = root_move.average.unwrap_or(score);
+        root_move.average = Some(score.halfway_to(average));
         // That one move fails low says nothing yet about the position.
         if bound != Bound::Upper {
             let line = root_move.line.clone();
@@ -227,7 +226,7 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     /// The answer when a limit has cut even depth 1 short: each move by the evaluation after it, less what
-    /// it puts en prise.
+    /// it leaves hanging.
     pub(super) fn guess(&mut self) -> Vec<Line> {
         let position = self.job.game.position();
         for index in 0..self.root.moves.len() {
@@ -240,16 +239,7 @@ impl<C: Kernels> Searcher<'_, C> {
             } else if child.count_moves() == 0 || self.is_draw(&child, 0) {
                 self.draw_score(0)
             } else {
-                let losing = child
-                    .legal_moves()
-                    .into_iter()
-                    .filter(|&reply| child.see_at_least(reply, 1));
-                let loss = losing
-                    .filter_map(|reply| child.victim(reply))
-                    .map(Role::value)
-                    .max()
-                    .unwrap_or(0);
-                -self.raw_eval(&child, endgame::score(&child)) - loss
+                -self.raw_eval(&child, endgame::score(&child)) - largest_victim(&child)
             };
             self.unmake_move();
             let line = Line {
@@ -266,4 +256,12 @@ impl<C: Kernels> Searcher<'_, C> {
         self.root.adopt_iteration(self.job.multi_pv);
         std::mem::take(&mut self.root.answer)
     }
+}
+
+/// The value of the largest piece that the side to move can capture with a gain.
+fn largest_victim(position: &Position) -> i32 {
+    let moves = position.legal_moves().into_iter();
+    let winning = moves.filter(|&mv| position.see_at_least(mv, 1));
+    let victims = winning.filter_map(|mv| position.victim(mv));
+    victims.map(Role::value).max().unwrap_or(0)
 }

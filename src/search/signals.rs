@@ -26,7 +26,6 @@ pub struct Signals {
     started: OnceLock<Instant>,
     stop: AtomicBool,
     pondering: AtomicBool,
-    attended: AtomicBool,
     doorbell: Doorbell,
 }
 
@@ -46,7 +45,6 @@ impl Signals {
             started: OnceLock::new(),
             stop: false.into(),
             pondering: pondering.into(),
-            attended: false.into(),
             doorbell,
         }
     }
@@ -68,16 +66,6 @@ impl Signals {
         self.doorbell.ring();
     }
 
-    /// Whether someone is there to stop the search. If so, one for a mate that does not exist goes on.
-    pub(crate) fn set_attended(&self, attended: bool) {
-        self.attended.store(attended, SeqCst);
-        self.doorbell.ring();
-    }
-
-    pub(crate) fn is_attended(&self) -> bool {
-        self.attended.load(SeqCst)
-    }
-
     /// Whether [`stop`](Self::stop) has been called.
     pub fn is_stopped(&self) -> bool {
         self.stop.load(SeqCst)
@@ -89,12 +77,6 @@ impl Signals {
 
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.get().map_or(Duration::ZERO, Instant::elapsed)
-    }
-
-    /// Blocks until a search for a mate that found none may be answered.
-    pub(crate) fn wait_while_attended(&self) {
-        self.doorbell
-            .wait_while(|| !self.is_stopped() && self.is_attended());
     }
 
     /// Blocks until an answer may be given.

@@ -30,8 +30,8 @@ impl PieceTo {
     }
 }
 
-/// A quiet move reduced to its side and squares, and to whether each square is attacked: a retreat from
-/// a threat is another move than the same retreat unforced.
+/// A quiet move reduced to its side and squares, and to whether each square is attacked. Nf3-g1 is
+/// poor as a rule, but may be good while a pawn attacks f3.
 #[derive(Clone, Copy)]
 pub struct ButterflyIndex(u16);
 
@@ -53,8 +53,8 @@ impl ButterflyIndex {
     }
 }
 
-/// An earlier move, as the continuation history knows it. What follows a capture, or an escape from check,
-/// is unlike what follows the same move made freely, so each has tables of its own.
+/// An earlier move, as the continuation history knows it. Nxe5 calls for other answers than Ne5, so
+/// captures have tables of their own, and so have moves out of check.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Context(u16);
 
@@ -99,6 +99,14 @@ pub struct Frame {
     pub cutoffs: i32,
     /// The quiet move that was last best in one of those nodes.
     pub killer: Option<Move>,
+}
+
+impl Frame {
+    /// Whether the move being searched is a quiet one. A null move is not.
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        self.butterfly.is_some()
+    }
 }
 
 /// More than `MAX_PLY`, so that looking back past the root wraps round to frames that stay blank.

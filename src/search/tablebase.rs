@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
-use super::Depth;
+use super::node::{Node, NodeType};
+use super::transposition::Bound;
+use super::{Depth, Searcher, params as p};
 use crate::chess::{Game, Move, Position};
-use crate::eval::Score;
+use crate::eval::{Kernels, Score};
 use crate::syzygy::{Dtz, MayProbe, Tablebases, Wdl};
 
 /// The tablebases, and the settings that say when to ask them.
@@ -28,6 +30,38 @@ const ROOM_TO_SPARE: i32 = 70;
 /// The most probes for settling whether one move's win comes in time.
 const SETTLING_PROBES: u32 = 2000;
 
+impl<C: Kernels> Searcher<'_, C> {
+    /// A [Syzygy](https://www.chessprogramming.org/Syzygy_Bases) probe: with few pieces the result
+    /// is known. The tables assume a fresh halfmove clock, so they are asked right after a capture
+    /// or a pawn move.
+    #[inline(always)]
+    pub(super) fn tablebase_cutoff<T: NodeType>(&mut self, node: &Node) -> Option<Score> {
+        let probing = self.job.probing.as_ref()?;
+        if T::ROOT || node.excluded.is_some() || node.position.halfmove_clock() > 0 {
+            return None;
+        }
+        let mut score = probing.score(node.position, node.depth, node.ply)?;
+        self.tablebase_hits += 1;
+
+        // A win is only a lower bound, since a mate scores higher still.
+        let bound = Bound::of(score, Score::DRAW - 1, Score::DRAW + 1);
+        let asks_about_mate = match bound {
+            Bound::Lower => node.alpha >= score,
+            Bound::Upper => node.beta <= score,
+            Bound::Exact | Bound::None => false,
+        };
+        if asks_about_mate {
+            return None;
+        }
+        if bound == Bound::Exact {
+            score = self.draw_score(node.ply);
+        }
+        let depth = node.depth + p::tt_tablebase_depth();
+        self.store(node, depth, score, bound, None);
+        Some(score)
+    }
+}
+
 impl Probing<'_> {
     /// No table knows of castling.
     #[inline(always)]
@@ -38,9 +72,8 @@ impl Probing<'_> {
     /// The result as a score. A win nearer the root scores higher, so that the search heads for it.
     #[inline(always)]
     pub fn score(&self, position: &Position, depth: Depth, ply: usize) -> Option<Score> {
-        if !self.covers(position)
-            || (position.occupied().len() == self.max_men && depth < self.min_depth)
-        {
+        let is_slow = position.occupied().len() == self.max_men;
+        if !self.covers(position) || (is_slow && depth < self.min_depth) {
             return None;
         }
         Some(match self.tables.wdl(position)? {
@@ -53,8 +86,9 @@ impl Probing<'_> {
 
     /// Ranks a root move by its distance to the next capture or pawn move (DTZ).
     ///
-    /// Wins with time to spare rank alike, which leaves the search free to pick the natural one. Once
-    /// time is short, or the game has begun to repeat, the shortest comes first, and that must progress.
+    /// Wins with time to spare rank alike, which leaves the search free to pick the natural one.
+    /// Once time is short, or the game has begun to repeat, the shortest ranks highest. Playing
+    /// that one each time is sure to make progress.
     /// Without `by_dtz`, only the results rank.
     pub fn rank(&self, game: &Game, mv: Move, by_dtz: bool, may_probe: MayProbe) -> Option<i32> {
         let dtz = self.distance(game, mv, by_dtz)?;
@@ -69,7 +103,10 @@ impl Probing<'_> {
             return Some(sign * SAFE_WIN);
         }
         let probes = Cell::new(0);
-        let may_probe = || probes.replace(probes.get() + 1) < SETTLING_PROBES && may_probe();
+        let may_probe = || {
+            probes.set(probes.get() + 1);
+            probes.get() <= SETTLING_PROBES && may_probe()
+        };
         let in_time = match self.fifty_move_rule {
             true => {
                 self.tables

@@ -4,10 +4,11 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
+use super::candidate::Candidate;
 use super::history::with_gravity;
 use super::keys::PartialKeys;
 use super::move_pruning::{gives_check, prunes_move};
-use super::node::{Candidate, Query};
+use super::node::Query;
 use super::picker::MovePicker;
 use super::*;
 use crate::eval::Score;
@@ -52,8 +53,8 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u16> {
 
 #[test]
 fn the_picker_yields_each_legal_move_once_whatever_the_hash_move() {
-    let (mut history, mut rng): (Box<History>, _) =
-        (bytemuck::zeroed_box(), StdRng::seed_from_u64(1));
+    let mut history: Box<History> = bytemuck::zeroed_box();
+    let mut rng = StdRng::seed_from_u64(1);
     for (position, stack) in positions(1) {
         let legal = position.legal_moves();
         legal.iter().for_each(|&mv| {

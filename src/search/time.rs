@@ -62,7 +62,7 @@ impl Budget {
         }
     }
 
-    /// Several threads have more chances to stop soon after the soft limit, so theirs comes later.
+    /// With several threads, an iteration ends sooner after the soft limit. So the limit is later.
     pub fn for_threads(self, threads: usize) -> Self {
         let factor = if threads > 1 {
             percent(p::time_threads())
@@ -110,15 +110,13 @@ impl TimeLeft {
         let reserve = overhead * (horizon + f64::from(p::time_reserve()));
         // Most moves overrun their share, so counting on every increment would run the clock down to nothing.
         let increments = self.increment.max(0) as f64 * (horizon - 1.0);
-        let share = (left + increments
-            - reserve.max(increments * percent(p::time_increments_kept())))
-            / horizon;
-        // A game is lost as surely by moving without thought, so the reserve too is spent, though slowly.
+        let kept = reserve.max(increments * percent(p::time_increments_kept()));
+        let share = (left + increments - kept) / horizon;
+        // Moving without thought loses too. So with only the reserve left, a move gets a little of it.
         let share = share.max((left - overhead) / f64::from(p::time_least_share()));
-        (
-            share * percent(p::time_soft()),
-            (share * percent(p::time_hard())).min(self.most(overhead)),
-        )
+        let soft = share * percent(p::time_soft());
+        let hard = share * percent(p::time_hard());
+        (soft, hard.min(self.most(overhead)))
     }
 
     /// The most that one move may take.
@@ -198,7 +196,7 @@ impl Progress {
     }
 }
 
-/// Whatever a tuning tries, a move keeps some time.
+/// Keeps the factor positive, whatever values a tuning tries.
 const LEAST_EFFORT_FACTOR: f64 = 0.3;
 
 /// The further a game has gone, the fewer moves are left to save time for.

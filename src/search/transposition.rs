@@ -74,6 +74,7 @@ impl TtEntry {
     };
 
     /// Whether the entry shows on which side of `limit` the truth lies. Equal counts as above.
+    /// "At least 50" decides a limit of 30, but not one of 70.
     #[inline(always)]
     pub fn decides(&self, limit: Score) -> bool {
         self.bound.includes(if self.score >= limit {

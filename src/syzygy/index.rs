@@ -1,6 +1,6 @@
 //! How a table numbers its positions.
 //!
-//! The men are listed in an order that the file gives, and cut into groups. The first group uses the
+//! The pieces are listed in an order that the file gives, and cut into groups. The first group uses the
 //! board's symmetries to take few values. Each later one is a set of equal pieces on the squares that
 //! are left. The groups' numbers are then the digits of one mixed-radix number.
 
@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 use super::material::{MAX_MEN, Material};
 use crate::chess::{Color, Piece, Position, Role, Square, attacks};
 
-/// The index of each man's square, in the file's order of men.
+/// The index of each piece's square, in the file's order of pieces.
 type ManSquares = ArrayVec<usize, MAX_MEN>;
 
 pub struct Numbering {
@@ -44,7 +44,7 @@ impl Numbering {
             return None;
         }
 
-        // Without pawns, the first group is the kings, with a third man if any other is one of a kind.
+        // Without pawns, the first group is the kings, with a third piece if any other is one of a kind.
         let singles = Piece::ALL
             .into_iter()
             .filter(|&piece| material.count(piece) == 1)
@@ -147,7 +147,7 @@ impl Numbering {
         Some(number)
     }
 
-    /// Mirrors the first man onto files a to d. Without pawns, it also goes onto ranks 1 to 4, and the
+    /// Mirrors the first piece onto files a to d. Without pawns, it also goes onto ranks 1 to 4, and the
     /// first leader that is off the long diagonal goes below it.
     fn orient(&self, squares: &mut [usize], leaders: usize) {
         let pawnless = self.pawn_sides == 0;
@@ -215,13 +215,13 @@ fn below_diagonal(square: usize) -> bool {
     square / 8 < square % 8
 }
 
-/// Where the first man can be: b1, c1, d1, c2, d2, d3, then a1, b2, c3, d4.
+/// Where the first piece can be: b1, c1, d1, c2, d2, d3, then a1, b2, c3, d4.
 const TRIANGLE: [usize; 10] = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27];
 
-/// How many placings of three men start with none, one, two or all of them on the diagonal.
+/// How many placings of three pieces start with none, one, two or all of them on the diagonal.
 const TRIPLES: [usize; 4] = [6 * 63 * 62, 4 * 28 * 62, 4 * 7 * 28, 4 * 7 * 6];
 
-/// Mirroring in the diagonal halves the placings, but only from the first man that is off it. So they are
+/// Mirroring in the diagonal halves the placings, but only from the first piece that is off it. So they are
 /// numbered in four runs, by how many stand on it first.
 fn triple_number(a: usize, b: usize, c: usize) -> Option<usize> {
     let below = |square: usize| (0..square).filter(|&other| below_diagonal(other)).count();

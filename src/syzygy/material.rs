@@ -1,4 +1,4 @@
-//! Which men are on the board, wherever they stand. Each such set has tables of its own.
+//! Which pieces are on the board, wherever they stand. Each such set has tables of its own.
 
 use crate::chess::{Color, Piece, Position, Role};
 

@@ -97,7 +97,8 @@ impl Pairs {
                 .filter(|&exponent| exponent < 31)
                 .map(|exponent| 1 << exponent)
         };
-        let (block_bytes, span): (usize, usize) = (power()?, power()?);
+        let block_bytes: usize = power()?;
+        let span: usize = power()?;
         let spare_blocks = cursor.number(1)?;
         let blocks = cursor.number(4)?;
         let sizes = [

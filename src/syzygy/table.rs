@@ -216,7 +216,7 @@ impl MappedTable {
 }
 
 impl TablePart {
-    /// Seven men can have distances that need two bytes.
+    /// Seven pieces can have distances that need two bytes.
     fn list_width(&self) -> usize {
         if self.pairs.flags & WIDE_LISTS != 0 {
             2

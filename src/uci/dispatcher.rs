@@ -10,6 +10,7 @@ use super::go::Go;
 use super::options::{self, LOG_FILE};
 use super::printer::Printer;
 use super::session::SessionTask;
+use super::ticket::Ticket;
 use crate::engine::Signals;
 
 /// Takes the input, line by line. It acts at once on `stop`, `ponderhit`, `quit`, and `isready` in
@@ -24,15 +25,14 @@ pub struct Dispatcher {
 }
 
 struct Pending {
-    /// The session drops the signals just before it answers, which is how we learn that it is done.
-    signals: Weak<Signals>,
+    /// The session drops the ticket just before it answers, which is how we learn that it is done.
+    ticket: Weak<Ticket>,
     work: Work,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Work {
-    LimitedSearch,
-    EndlessSearch,
+    Search,
     /// Half a count is worth nothing, and scripts pipe in `quit` or `isready` right behind `go perft`.
     /// So only `stop` concerns it.
     Perft,
@@ -53,7 +53,7 @@ impl Dispatcher {
         self.printer.log_input(line);
         match UciCommand::parse(line) {
             None => {}
-            Some(UciCommand::Stop) => self.signal(|_, signals| signals.stop()),
+            Some(UciCommand::Stop) => self.visit(|_, ticket| ticket.signals.stop()),
             Some(UciCommand::PonderHit) => self.signal_searches(Signals::ponder_hit),
             Some(UciCommand::Quit) => {
                 self.signal_searches(Signals::stop);
@@ -64,8 +64,8 @@ impl Dispatcher {
             Some(UciCommand::Go(go)) => self.queue_search(go),
             Some(UciCommand::Perft(depth)) => {
                 self.stop_endless_searches();
-                let signals = self.track(Signals::new(false), Work::Perft);
-                self.send(SessionTask::Perft(depth, signals));
+                let ticket = self.track(Signals::default(), Work::Perft);
+                self.send(SessionTask::Perft(depth, ticket));
             }
             Some(command) => {
                 self.follow_log_option(&command);
@@ -89,34 +89,26 @@ impl Dispatcher {
     fn queue_search(&mut self, go: Box<Go>) {
         self.stop_endless_searches();
         let signals = Signals::new(go.ponder);
-        signals.set_attended(true);
         // A GUI's clock is running already, but a script may queue one search behind another.
-        if self
-            .pending
-            .iter()
-            .filter_map(|pending| pending.signals.upgrade())
-            .all(|other| other.is_stopped())
-        {
+        let mut must_wait = false;
+        self.visit(|_, ticket| must_wait |= !ticket.signals.is_stopped());
+        if !must_wait {
             signals.start_clock();
         }
-        let signals = self.track(
-            signals,
-            if go.is_endless() {
-                Work::EndlessSearch
-            } else {
-                Work::LimitedSearch
-            },
-        );
-        self.send(SessionTask::Search(go, signals));
+        let ticket = self.track(signals, Work::Search);
+        if go.is_endless() {
+            ticket.mark_endless();
+        }
+        self.send(SessionTask::Search(go, ticket));
     }
 
-    fn track(&mut self, signals: Signals, work: Work) -> Arc<Signals> {
-        let signals = Arc::new(signals);
+    fn track(&mut self, signals: Signals, work: Work) -> Arc<Ticket> {
+        let ticket = Arc::new(Ticket::new(signals));
         self.pending.push(Pending {
-            signals: Arc::downgrade(&signals),
+            ticket: Arc::downgrade(&ticket),
             work,
         });
-        signals
+        ticket
     }
 
     fn follow_log_option(&mut self, command: &UciCommand) {
@@ -129,32 +121,27 @@ impl Dispatcher {
     }
 
     /// Visits the pending work, and forgets what has ended.
-    fn signal(&mut self, mut send: impl FnMut(Work, &Signals)) {
+    fn visit(&mut self, mut visitor: impl FnMut(Work, &Ticket)) {
         self.pending.retain(|pending| {
-            pending
-                .signals
-                .upgrade()
-                .inspect(|signals| send(pending.work, signals))
-                .is_some()
+            let Some(ticket) = pending.ticket.upgrade() else {
+                return false;
+            };
+            visitor(pending.work, &ticket);
+            true
         });
     }
 
     fn signal_searches(&mut self, mut send: impl FnMut(&Signals)) {
-        self.signal(|work, signals| {
-            if work != Work::Perft {
-                send(signals);
+        self.visit(|work, ticket| {
+            if work == Work::Search {
+                send(&ticket.signals);
             }
         });
     }
 
     /// Something waits behind them, or the input has ended, so the `stop` that they need will not come.
     fn stop_endless_searches(&mut self) {
-        self.signal(|work, signals| {
-            signals.set_attended(false);
-            if work == Work::EndlessSearch || signals.is_pondering() {
-                signals.stop();
-            }
-        });
+        self.visit(|_, ticket| ticket.mark_unattended());
     }
 
     fn is_searching(&mut self) -> bool {

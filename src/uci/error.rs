@@ -55,7 +55,7 @@ pub enum UciError {
     #[error("bench takes one argument, the depth")]
     BenchSyntax,
     #[error(transparent)]
-    Bench(#[from] NetworkError),
+    Bench(#[from] io::Error),
     #[cfg(feature = "cli")]
     #[error(transparent)]
     GenFens(#[from] super::genfens::GenFensError),

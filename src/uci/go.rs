@@ -83,6 +83,7 @@ impl Go {
         Limits {
             clock: self.clock(position.side()),
             moves: self.search_moves(position),
+            outlasts_disproof: self.limits.mate.is_some(),
             ..self.limits.clone()
         }
     }

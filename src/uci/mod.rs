@@ -32,7 +32,9 @@ mod printer;
 mod session;
 #[cfg(feature = "cli")]
 pub(crate) mod stdio;
+mod ticket;
 
+use std::io;
 use std::sync::Arc;
 
 pub use dispatcher::Dispatcher;
@@ -40,14 +42,11 @@ use printer::Printer;
 pub use session::Session;
 
 use crate::engine::Engine;
-use crate::eval::NetworkError;
 
 /// Starts an engine, and returns the two halves that serve it. Both write to `sink`, which gets text
 /// with no final newline. Lines that belong together, such as the last `info` and its `bestmove`, come
 /// in one call, joined by newlines.
-pub fn connect(
-    sink: impl Fn(&str) + Send + Sync + 'static,
-) -> Result<(Dispatcher, Session), NetworkError> {
+pub fn connect(sink: impl Fn(&str) + Send + Sync + 'static) -> io::Result<(Dispatcher, Session)> {
     let sink = Arc::new(sink);
     let (queue, tasks) = crossbeam_channel::unbounded();
     let session = Session::new(Engine::new()?, tasks, Printer::new(sink.clone()));

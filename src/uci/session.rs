@@ -9,16 +9,17 @@ use super::configuration::Configuration;
 use super::error::UciError;
 use super::go::Go;
 use super::printer::Printer;
+use super::ticket::Ticket;
 use super::{options, output, position};
 use crate::chess::{Game, Position};
-use crate::engine::{Engine, Signals, bench};
+use crate::engine::{Engine, Report, Signals, bench};
 use crate::perft::Perft;
 use crate::platform;
 
-/// What the dispatcher queues. Work that can be stopped comes with the signals that stop it.
+/// What the dispatcher queues. Work that can be stopped comes with a ticket.
 pub(super) enum SessionTask {
-    Search(Box<Go>, Arc<Signals>),
-    Perft(u8, Arc<Signals>),
+    Search(Box<Go>, Arc<Ticket>),
+    Perft(u8, Arc<Ticket>),
     Other(UciCommand),
     /// A line that could not be read. It may have been a `position`.
     #[cfg(feature = "cli")]
@@ -59,8 +60,8 @@ impl Session {
     /// An error ends only its own task: a GUI cannot restart an engine in mid-game.
     fn perform(&mut self, task: SessionTask) {
         let done = match task {
-            SessionTask::Search(go, signals) => return self.search(*go, signals),
-            SessionTask::Perft(depth, signals) => self.perft(depth, &signals),
+            SessionTask::Search(go, ticket) => return self.search(*go, ticket),
+            SessionTask::Perft(depth, ticket) => self.perft(depth, &ticket.signals),
             SessionTask::Other(command) => self.execute(command),
             #[cfg(feature = "cli")]
             SessionTask::LostLine => {
@@ -134,39 +135,17 @@ impl Session {
 
     /// Ends with `bestmove` whatever goes wrong, since the GUI waits for nothing else. It is also the last
     /// thing printed: fastchess drops what follows it in the same read.
-    fn search(&mut self, mut go: Go, signals: Arc<Signals>) {
+    fn search(&mut self, go: Go, ticket: Arc<Ticket>) {
         let last_words = if let Some(game) = &self.game {
-            let root = game.position();
-            let limits = go.limits(game.position());
-            go.errors
-                .iter()
-                .for_each(|error| self.config.printer.error(error));
-            self.config.prepare_search(&limits);
-            let Configuration {
-                engine,
-                printer,
-                style,
-                ..
-            } = &mut self.config;
-            let result = engine.search_with(game, &limits, &signals, |report| {
-                printer.say(style.report(root, &report))
-            });
-            result
-                .problems
-                .iter()
-                .for_each(|problem| printer.error(problem));
-            if result.from_book {
-                printer.note("book move");
-            }
-            style.answer(root, &result)
+            search_game(&mut self.config, game, go, &ticket)
         } else {
             self.config.printer.error(UciError::NoPosition);
             // Even this answer must wait for `ponderhit` or `stop`.
-            signals.wait_for_release(false);
+            ticket.signals.wait_for_release(false);
             output::NO_MOVE.into()
         };
         // From here the dispatcher queues `isready`, so that it cannot overtake what follows `bestmove`.
-        drop(signals);
+        drop(ticket);
         self.config.printer.say(last_words);
     }
 
@@ -183,4 +162,41 @@ impl Session {
             .say(self.config.style.division(&division));
         Ok(())
     }
+}
+
+/// Prints the search's progress, and returns its answer.
+fn search_game(config: &mut Configuration, game: &Game, mut go: Go, ticket: &Ticket) -> String {
+    let root = game.position();
+    let limits = go.limits(root);
+    for error in &go.errors {
+        config.printer.error(error);
+    }
+    config.prepare_search(&limits);
+    let printer = &config.printer;
+    let style = config.style;
+    let only_mate = limits.mate.filter(|_| limits.asks_only_for_mate());
+    let listener = |report: Report| {
+        printer.say(style.report(root, &report));
+        if only_mate.is_some() && matches!(report, Report::NoMate { .. }) {
+            ticket.mark_endless();
+        }
+    };
+    let result = config
+        .engine
+        .search_with(game, &limits, &ticket.signals, listener);
+
+    // A GUI takes `bestmove` after `go mate` for the solution, so without one it waits for `stop`.
+    if let Some((moves, best)) = only_mate.zip(result.lines.first())
+        && !best.mates_within(moves)
+    {
+        ticket.mark_endless();
+        ticket.signals.wait_for_release(true);
+    }
+    for problem in &result.problems {
+        printer.error(problem);
+    }
+    if result.from_book {
+        printer.note("book move");
+    }
+    style.answer(root, &result)
 }

@@ -5,11 +5,10 @@ use std::io::{self, IsTerminal};
 
 use super::command::KEYWORDS;
 use super::{connect, output};
-use crate::eval::NetworkError;
 use crate::text::{Lines, say};
 
 /// Serves standard input. A person gets a greeting; a program gets nothing that it did not ask for.
-pub fn serve_input() -> Result<(), NetworkError> {
+pub fn serve_input() -> io::Result<()> {
     if io::stdin().is_terminal() {
         say(output::GREETING);
     }
@@ -25,7 +24,7 @@ pub fn is_command(line: &str) -> bool {
 }
 
 /// An argument that starts with a command starts a line, so `go depth 5` works with or without quotes.
-pub fn serve_arguments(arguments: &[OsString]) -> Result<(), NetworkError> {
+pub fn serve_arguments(arguments: &[OsString]) -> io::Result<()> {
     let lines = arguments.chunk_by(|_, next| !is_command(&next.to_string_lossy()));
     let lines: Vec<Vec<u8>> = lines
         .map(|words| words.join(" ".as_ref()).into_encoded_bytes())
@@ -34,9 +33,7 @@ pub fn serve_arguments(arguments: &[OsString]) -> Result<(), NetworkError> {
 }
 
 /// Returns after `quit` or the last line, once the session has done what was queued.
-fn serve(
-    lines: impl Iterator<Item = io::Result<Vec<u8>>> + Send + 'static,
-) -> Result<(), NetworkError> {
+fn serve(lines: impl Iterator<Item = io::Result<Vec<u8>>> + Send + 'static) -> io::Result<()> {
     let (mut dispatcher, session) = connect(|text| say(text))?;
     // It is the reader that gets the new thread: nothing can wake it from reading, so it must be the one
     // that the process does not wait for. Its end drops the dispatcher, which ends the session.

@@ -35,7 +35,7 @@ pub fn run(args: &ReorderArgs) -> Result<()> {
         .iter()
         .map(|packed| packed.unpack())
         .collect::<Result<_, _>>()?;
-    // The search spends little time on positions of eight men or fewer.
+    // The search spends little time on positions of eight pieces or fewer.
     examples.retain(|board| board.occupied().len() > 8);
     reorder(&mut network, &examples);
     files::replace(&args.out, &network.to_bytes())

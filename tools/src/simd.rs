@@ -5,22 +5,6 @@
 
 use vezir::network::{Kernels, Portable};
 
-/// Evaluates `$body` with `$cpu` bound to the [`Vectors`] of an `Isa`.
-macro_rules! with_cpu {
-    ($isa:expr, $cpu:ident => $body:expr) => {
-        match $isa {
-            #[cfg(target_arch = "x86_64")]
-            vezir::network::Isa::Avx512($cpu) => $body,
-            #[cfg(target_arch = "x86_64")]
-            vezir::network::Isa::Avx2($cpu) => $body,
-            #[cfg(target_arch = "aarch64")]
-            vezir::network::Isa::Neon($cpu) => $body,
-            vezir::network::Isa::Portable($cpu) => $body,
-        }
-    };
-}
-pub(crate) use with_cpu;
-
 const LANES: usize = 16;
 /// The rows of a matrix product that stay in registers at once.
 const BAND: usize = 4;
@@ -85,7 +69,8 @@ mod x86 {
     impl Vectors for Avx2 {
         #[inline(always)]
         fn add_products(self, sums: [f32; LANES], a: f32, b: [f32; LANES]) -> [f32; LANES] {
-            let (sums, b): ([__m256; 2], [__m256; 2]) = (cast(sums), cast(b));
+            let sums: [__m256; 2] = cast(sums);
+            let b: [__m256; 2] = cast(b);
             // SAFETY: `self` proves that the CPU has AVX2 and FMA.
             unsafe {
                 let a = _mm256_set1_ps(a);
@@ -103,7 +88,8 @@ mod x86 {
             a: ShortPair,
             b: [ShortPair; LANES],
         ) -> [i32; LANES] {
-            let (sums, b): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(b));
+            let sums: [__m256i; 2] = cast(sums);
+            let b: [__m256i; 2] = cast(b);
             // SAFETY: `self` proves that the CPU has AVX2.
             unsafe {
                 let a = _mm256_set1_epi32(a);

@@ -443,7 +443,7 @@ fn a_teacher_trains_a_network_with_no_data_file() {
         "{losses:?}"
     );
     let shape = Shape {
-        threats: true,
+        tactics: true,
         ..Shape::plain(128)
     };
     assert_eq!(shop.network("run/network.nnue").shape(), shape);

@@ -33,7 +33,8 @@ pub fn is_win(position: &Position, leader: Color) -> bool {
 
 fn solve(pawn: Square, ahead: &[Wins]) -> Wins {
     let guarded = attacks::pawns(Color::White, pawn.bit());
-    let [mut white_to_move, mut black_to_move] = [[Bitboard::EMPTY; 64]; 2];
+    let mut white_to_move = [Bitboard::EMPTY; 64];
+    let mut black_to_move = [Bitboard::EMPTY; 64];
     loop {
         let before = white_to_move;
         for king in !pawn.bit() {
@@ -43,9 +44,9 @@ fn solve(pawn: Square, ahead: &[Wins]) -> Wins {
                 won | black_to_move[to.index()]
             });
             white_to_move[king.index()] = won & apart & !guarded & !pawn.bit();
-            // Black loses with a move to make, if none escapes. To take the pawn is an escape.
+            // Black loses if it has a move, and no move escapes. Taking the pawn is an escape.
             let safe = apart & !guarded;
-            let escapes = apart & !guarded & !white_to_move[king.index()];
+            let escapes = safe & !white_to_move[king.index()];
             black_to_move[king.index()] =
                 neighbours(safe) & !neighbours(escapes) & apart & !pawn.bit();
         }
@@ -61,8 +62,10 @@ fn pushes(pawn: Square, king: Square, ahead: &[Wins]) -> Bitboard {
     let after = |to: Square| ahead[to.index()][1][king.index()];
     match pawn.rank() {
         _ if next == king => Bitboard::EMPTY,
+        // A promotion wins, unless Black's king blocks it or takes the undefended queen.
         6 if attacks::king(king).has(next) => !next.bit(),
         6 => !(attacks::king(next) | next.bit()),
+        // From its first square the pawn may also take a double step.
         1 => after(next) | (after(next.offset(8)) & !next.bit()),
         _ => after(next),
     }

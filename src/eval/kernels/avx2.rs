@@ -33,7 +33,8 @@ fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
     let (low, high) = accumulator.split_at(products.len());
     let factors = low.as_chunks::<32>().0.iter().zip(high.as_chunks::<32>().0);
     for (bytes, (&a, &b)) in products.as_chunks_mut::<32>().0.iter_mut().zip(factors) {
-        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+        let a: [__m256i; 2] = cast(a);
+        let b: [__m256i; 2] = cast(b);
         let packed = _mm256_packus_epi16(multiply(a[0], b[0]), multiply(a[1], b[1]));
         // Packing interleaves its two inputs by halves.
         *bytes = cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed));
@@ -46,7 +47,8 @@ fn first_layer(products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS
     // A group's four products go into every lane, and meet the weights of eight outputs in each vector.
     let mut sums = [_mm256_setzero_si256(); 2];
     for_live_groups(products, weights, |inputs, weights| {
-        let (inputs, weights): (_, [__m256i; 2]) = (_mm256_set1_epi32(cast(inputs)), cast(weights));
+        let inputs = _mm256_set1_epi32(cast(inputs));
+        let weights: [__m256i; 2] = cast(weights);
         for half in 0..2 {
             // This sums two products in 16 bits. It would saturate if the inputs could pass 127.
             let pairs = _mm256_maddubs_epi16(inputs, weights[half]);
@@ -68,8 +70,8 @@ static PLACES: [u64; 256] = {
     table
 };
 
-/// Sparse multiplication. About half the groups of four products are all zero. This lists the others, and hands each to `add`
-/// with its weights. A few empty groups may come too.
+/// Sparse multiplication. About half the groups of four products are all zero. This lists the others,
+/// and hands each to `add` with its weights. A few empty groups may come too.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub fn for_live_groups(

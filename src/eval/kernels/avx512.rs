@@ -50,7 +50,8 @@ fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
     let (low, high) = accumulator.split_at(products.len());
     let factors = low.as_chunks::<64>().0.iter().zip(high.as_chunks::<64>().0);
     for (bytes, (&a, &b)) in products.as_chunks_mut::<64>().0.iter_mut().zip(factors) {
-        let (a, b): ([__m512i; 2], [__m512i; 2]) = (cast(a), cast(b));
+        let a: [__m512i; 2] = cast(a);
+        let b: [__m512i; 2] = cast(b);
         let packed = _mm512_packus_epi16(multiply(a[0], b[0]), multiply(a[1], b[1]));
         // Packing interleaves its two inputs by quarters.
         *bytes = cast(_mm512_permutexvar_epi64(

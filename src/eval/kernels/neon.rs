@@ -65,8 +65,8 @@ fn first_layer_dot_product(products: &[u8], weights: &[GroupWeights]) -> [i32; F
         .iter()
         .zip(weights.as_chunks::<4>().0)
     {
-        let (inputs, weights): (_, [[int8x16_t; FIRST_OUTPUTS / 4]; 4]) =
-            (cast(inputs), cast(weights));
+        let inputs = cast(inputs);
+        let weights: [[int8x16_t; FIRST_OUTPUTS / 4]; 4] = cast(weights);
         for i in 0..FIRST_OUTPUTS / 4 {
             sums[0][i] = add_dot_products::<0>(sums[0][i], weights[0][i], inputs);
             sums[1][i] = add_dot_products::<1>(sums[1][i], weights[1][i], inputs);

@@ -17,7 +17,8 @@ impl Kernels for Simd128 {
         let (low, high) = accumulator.split_at(products.len());
         let pairs = low.as_chunks::<16>().0.iter().zip(high.as_chunks::<16>().0);
         for (bytes, (&a, &b)) in products.as_chunks_mut::<16>().0.iter_mut().zip(pairs) {
-            let (a, b): ([v128; 2], [v128; 2]) = (cast(a), cast(b));
+            let a: [v128; 2] = cast(a);
+            let b: [v128; 2] = cast(b);
             *bytes = cast(u8x16_narrow_i16x8(
                 multiply(a[0], b[0]),
                 multiply(a[1], b[1]),

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use vezir::chess::Move;
-use vezir::{Engine, Game, Limits, NetworkError, Position};
+use vezir::{Engine, Game, Limits, Position};
 
 /// Enough for a tree of several plies, and few enough for its positions to come from many roots.
 const TREE_NODES: u64 = 600;
@@ -12,7 +12,7 @@ const TREE_NODES: u64 = 600;
 pub struct Player(Engine);
 
 impl Player {
-    pub fn new() -> Result<Self, NetworkError> {
+    pub fn new() -> std::io::Result<Self> {
         let mut engine = Engine::new()?;
         engine.set_hash(1)?;
         Ok(Self(engine))

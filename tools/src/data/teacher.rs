@@ -11,7 +11,7 @@ use vezir::network::{
 
 use crate::simd::Vectors;
 
-/// King squares on half the board, kinds of man, and squares.
+/// King squares on half the board, kinds of piece, and squares.
 pub const FEATURES: usize = 32 * 11 * 64;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -198,7 +198,7 @@ mod tests {
     use vezir::network::Isa;
 
     use super::*;
-    use crate::simd::with_cpu;
+    use vezir::with_cpu;
 
     /// `variable` names the network, and its values are in one column of the test vectors.
     fn check(variable: &str, column: usize) {

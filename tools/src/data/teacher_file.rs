@@ -125,13 +125,15 @@ impl Edition {
 
 /// The file has each matrix by output, and evaluation wants them by input.
 fn read_stack(rest: &mut &[u8], first: &mut [GroupWeights]) -> Result<TeacherStack, TeacherError> {
-    let (_tag, first_bias): (u32, _) = (take(rest)?, take(rest)?);
+    let _tag: u32 = take(rest)?;
+    let first_bias = take(rest)?;
     for output in 0..FIRST_OUTPUTS {
         for group in &mut *first {
             group[output] = take(rest)?;
         }
     }
-    let (second_bias, by_output): (_, [[i8; 32]; 32]) = (take(rest)?, take(rest)?);
+    let second_bias = take(rest)?;
+    let by_output: [[i8; 32]; 32] = take(rest)?;
     let second = std::array::from_fn(|input| by_output.map(|row| row[input].into()));
     Ok(TeacherStack {
         first_bias,

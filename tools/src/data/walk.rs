@@ -9,9 +9,9 @@ use std::path::PathBuf;
 
 use rand::Rng;
 use rand::rngs::SmallRng;
-use vezir::NetworkError;
 use vezir::chess::{Game, Move, MoveList, Position, Role};
 use vezir::network::Isa;
+use vezir::with_cpu;
 
 use super::bare_king;
 use super::packed::PackedPosition;
@@ -19,7 +19,6 @@ use super::player::Player;
 use super::seeds::Seeds;
 use super::teacher::{Teacher, TeacherEvaluator};
 use crate::flags::within;
-use crate::simd::with_cpu;
 
 #[derive(Clone, clap::Args)]
 pub struct WalkArgs {
@@ -89,7 +88,7 @@ impl<'a> Walker<'a> {
         teachers: &'a [Teacher],
         args: &'a WalkArgs,
         rng: SmallRng,
-    ) -> Result<Self, NetworkError> {
+    ) -> std::io::Result<Self> {
         Ok(Self {
             teachers: teachers.iter().map(TeacherEvaluator::new).collect(),
             args,

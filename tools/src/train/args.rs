@@ -80,7 +80,7 @@ pub struct ShapeArgs {
     /// The columns of an accumulator: a multiple of 128, up to 1024 [default: 768, or that of --from]
     #[arg(long)]
     width: Option<usize>,
-    /// Add features for what threatens each man
+    /// Add the tactical features: what attacks or defends each piece
     #[arg(long)]
     threats: bool,
     /// Add features for pawns on the same or neighbouring files
@@ -197,7 +197,7 @@ impl ShapeArgs {
         let base = start.unwrap_or(Shape::plain(768));
         let shape = Shape {
             width: self.width.unwrap_or(base.width),
-            threats: self.threats || base.threats,
+            tactics: self.threats || base.tactics,
             pawn_pairs: self.pawn_pairs || base.pawn_pairs,
         };
         ensure!(

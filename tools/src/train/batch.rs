@@ -4,7 +4,7 @@
 //! by king bucket, so that the rows in use fit the nearest cache; backwards, it takes them by feature.
 
 use vezir::network::{
-    Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Placement, Shape, output_bucket,
+    Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Perspective, Placement, Shape, output_bucket,
 };
 
 use super::strip::PADDING;
@@ -133,7 +133,7 @@ impl Batch {
         [ours, theirs]: [&[Feature]; 2],
         number: usize,
     ) {
-        let [us, them] = board.perspectives();
+        let [us, them] = Perspective::both(board);
         self.king_buckets[us.king_bucket()].push(number, ours);
         self.king_buckets[them.king_bucket()].push(number + 1, theirs);
     }
@@ -171,7 +171,7 @@ impl Batch {
 fn order(boards: &[Placement]) -> impl Iterator<Item = usize> + use<> {
     let mut keys = Vec::with_capacity(boards.len());
     for (index, board) in boards.iter().enumerate() {
-        let [us, them] = board.perspectives();
+        let [us, them] = Perspective::both(board);
         let buckets =
             output_bucket(board.occupied().len()) << 8 | us.king_bucket() << 4 | them.king_bucket();
         keys.push((buckets << 16 | index) as u32);

@@ -52,7 +52,8 @@ struct Preamble {
 #[serde(remote = "Shape")]
 struct ShapeFields {
     width: usize,
-    threats: bool,
+    #[serde(rename = "threats")]
+    tactics: bool,
     pawn_pairs: bool,
 }
 

@@ -33,10 +33,11 @@ use indicatif::ProgressBar;
 use loss::Losses;
 use student::Student;
 use vezir::network::Isa;
+use vezir::with_cpu;
 
 use crate::data::packed::PackedPosition;
 use crate::progress;
-use crate::simd::{Vectors, with_cpu};
+use crate::simd::Vectors;
 
 pub fn run(args: &TrainArgs) -> Result<()> {
     let (folder, mut state) = RunFolder::open(args)?;

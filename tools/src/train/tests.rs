@@ -8,6 +8,7 @@ use vezir::network::{
     Difference, Evaluator, FIRST_OUTPUTS, Isa, LayerStack, Network, PIECE_FEATURES, Placement,
     Shape, output_bucket,
 };
+use vezir::with_cpu;
 
 use super::batch::Batch;
 use super::loss::SCALES;
@@ -18,7 +19,6 @@ use super::student::{Student, stack_gradient};
 use super::task::GradientArgs;
 use super::transformer::{ONE, row_gradient};
 use crate::data::packed::PackedPosition;
-use crate::simd::with_cpu;
 
 pub const FULL_SHAPE: Shape = Shape {
     width: 128,
@@ -99,7 +99,7 @@ fn the_trainer_scores_as_the_engine_does() {
         assert_scores_equal_the_engines(&mut student, &network);
         // Taken up again with all that can be added, it scores the same.
         let grown = Shape {
-            threats: true,
+            tactics: true,
             pawn_pairs: true,
             ..shape
         };

@@ -243,7 +243,7 @@ impl Tile {
     pub fn import(&mut self, shape: Shape, tile: usize, network: &Network) {
         self.bias.values[0] = gather(network.bias(), tile);
         for feature in 0..network.shape().features() {
-            // Added threats come before the pawn pairs, and push them back.
+            // Added tactical features come before the pawn pairs, and push them back.
             let is_pawn_pair = feature >= network.shape().first_pawn_pair();
             let shift = if is_pawn_pair {
                 shape.first_pawn_pair() - network.shape().first_pawn_pair()
