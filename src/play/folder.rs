@@ -35,6 +35,20 @@ fn game_number(name: &str) -> Option<u32> {
     (game_name(number) == name).then_some(number)
 }
 
+/// Whether this is the temporary file of a save that was killed. Its name is a dot, the name of one
+/// of our files, another dot, and six random characters.
+fn is_left_over(name: &str) -> bool {
+    let Some((target, random)) = name
+        .strip_prefix('.')
+        .and_then(|rest| rest.rsplit_once('.'))
+    else {
+        return false;
+    };
+    let is_random = random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_game_or_review = game_number(&target.replace(".review.json", ".pgn")).is_some();
+    is_random && (is_game_or_review || [CURRENT, ACCESS_KEY].contains(&target))
+}
+
 /// It may be one that the user keeps other things in, so only files with our own names are touched.
 pub struct Folder {
     path: PathBuf,
@@ -58,7 +72,7 @@ impl Folder {
         }
         let folder = Self { path, _lock: lock };
         // With the lock held, no save can be under way.
-        for name in folder.names().filter(|name| folder.is_left_over(name)) {
+        for name in folder.names().filter(|name| is_left_over(name)) {
             folder.remove(&name).ok();
         }
         Ok(folder)
@@ -76,28 +90,6 @@ impl Folder {
     /// In no order.
     pub fn game_numbers(&self) -> impl Iterator<Item = u32> {
         self.names().filter_map(|name| game_number(&name))
-    }
-
-    /// Whether this is the temporary file of a save that was killed: a stem and six random characters.
-    fn is_left_over(&self, name: &str) -> bool {
-        let Some((stem, random)) = name.split_at_checked(name.len().saturating_sub(6)) else {
-            return false;
-        };
-        let replaces_ours = |target: &str| {
-            [CURRENT, ACCESS_KEY].contains(&target)
-                || game_number(&target.replace(".review.json", ".pgn")).is_some()
-        };
-        // Other programs use the bare stem too, so there the text must be a game or a game's number.
-        let holds_ours =
-            |text: Vec<u8>| text.starts_with(b"[Event") || text.iter().all(u8::is_ascii_digit);
-        random.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            && match stem {
-                ".tmp" => self.read(name).is_ok_and(holds_ours),
-                _ => stem
-                    .strip_prefix('.')
-                    .and_then(|stem| stem.strip_suffix('.'))
-                    .is_some_and(replaces_ours),
-            }
     }
 
     pub fn read(&self, name: &str) -> io::Result<Vec<u8>> {

@@ -329,8 +329,10 @@ fn what_a_killed_save_left_is_cleared_away_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
         (".game-00001.pgn.aB3xYz", "[Ev", false),
-        (".tmpaB3xYz", "[Event", false),
-        (".tmpzYx3Ba", "notes", true),
+        (".access-key.aB3xYz", "", false),
+        (".tmpaB3xYz", "[Event", true),
+        (".tmpzYx3Ba", "", true),
+        (".notes.pgn.aB3xYz", "", true),
         (".game-00001.pgn.swp", "[Event", true),
     ];
     files
@@ -437,6 +439,26 @@ fn the_routes_need_the_key_and_it_lasts() {
     }
     drop(server);
     assert_eq!(RunningBoard::start(folder.path()).key, key);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_key_stays_a_link_and_private() {
+    use std::os::unix::fs::{MetadataExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let link = folder.path().join("access-key");
+    let target = elsewhere.path().join("key");
+    symlink(&target, &link).unwrap();
+    // The first start makes the key, and the second replaces one that is damaged.
+    for _ in 0..2 {
+        let server = RunningBoard::start(folder.path());
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), server.key);
+        assert_eq!(target.metadata().unwrap().mode() & 0o777, 0o600);
+        fs::write(&target, "damaged").unwrap();
+    }
 }
 
 #[test]
