@@ -1,22 +1,28 @@
 //! What the engine thinks of one position, in the terms that a player reads.
 
-use crate::chess::{Color, Game, Move, Position};
-use crate::engine::{Engine, Limits, Line};
+use std::borrow::Cow;
+
+use crate::chess::{Color, Ending, Game, Move, Position};
+use crate::engine::Line;
 use crate::eval::UciScore;
 
 /// The slope of Lichess's curve from centipawns to winning chances, fitted to people's games. It is
 /// far flatter than that of `UCI_ShowWDL`, since people convert less surely than engines.
 /// <https://lichess.org/page/accuracy>
 const CHANCES_PER_CENTIPAWN: f64 = 0.003_682_08;
+/// In centipawns: more than any score, a tablebase win included.
+pub(super) const BEYOND_ANY_SCORE: i32 = 1_000_000;
 
-/// All of it is from White's side, so that a game's assessments make one graph.
+/// What the engine thinks of one position. All of it is from White's side, so that a game's
+/// assessments make one graph.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Assessment {
     /// For White. A checkmate on the board is `Mate(0)`, and only `chances` tells whose it is.
     pub score: UciScore,
     /// White's expected share of the point, in percent.
     pub chances: f64,
-    /// Empty if there is no legal move.
+    /// Empty if there is no legal move, or if the move that led here drew the game.
     pub best_line: Vec<Move>,
     /// Best first, and as many as the engine's `multi_pv` asks for.
     pub candidates: Vec<CandidateLine>,
@@ -24,9 +30,11 @@ pub struct Assessment {
 
 /// One of the best lines in a position.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct CandidateLine {
     /// For White.
     pub score: UciScore,
+    /// There is at least one.
     pub moves: Vec<Move>,
 }
 
@@ -45,30 +53,30 @@ impl CandidateLine {
 }
 
 impl Assessment {
-    /// Searches the game's last position. The moves before it matter for repetitions.
-    pub fn of(engine: &mut Engine, game: &Game, limits: &Limits) -> Self {
-        Self::from_lines(game, engine.search(game, limits).lines)
-    }
-
-    pub(super) fn from_lines(game: &Game, lines: Vec<Line>) -> Self {
+    /// `lines` come from a search of the game's last position. A draw that could be claimed there
+    /// is left aside, since whoever moves on has not claimed it.
+    pub(super) fn from_lines(game: &Game, lines: Vec<CandidateLine>) -> Self {
         let position = game.position();
-        let candidates: Vec<_> = lines
-            .into_iter()
-            .map(|line| CandidateLine::of(line, position))
-            .collect();
-        let best_line = candidates
-            .first()
-            .map_or(Vec::new(), |best| best.moves.clone());
-        // Only the board counts here: a resignation or an agreed draw changes no position's value.
-        let assessment = match game.recent().outcome().map(|outcome| outcome.winner) {
-            Some(Some(winner)) => Self::checkmate(winner),
-            None if !candidates.is_empty() => Self::new(candidates[0].score, best_line),
-            _ => Self::new(UciScore::Centipawns(0), best_line),
+        if position.is_checkmate() {
+            return Self::checkmate(!position.side());
+        }
+        let Some(best) = lines.first() else {
+            return Self::draw();
         };
+        let score = if position.is_insufficient_material() {
+            UciScore::Centipawns(0)
+        } else {
+            best.score
+        };
+        let assessment = Self::new(score, best.moves.clone());
         Self {
-            candidates,
+            candidates: lines,
             ..assessment
         }
+    }
+
+    pub(super) fn draw() -> Self {
+        Self::new(UciScore::Centipawns(0), Vec::new())
     }
 
     /// The position after the first move of a line, which `mover` makes.
@@ -86,9 +94,7 @@ impl Assessment {
 
     pub(super) fn new(score: UciScore, best_line: Vec<Move>) -> Self {
         let chances = match score {
-            UciScore::Centipawns(value) => {
-                100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(value)).exp())
-            }
+            UciScore::Centipawns(lead) => chances_with(lead),
             UciScore::Mate(moves) => 100.0 * f64::from(moves > 0),
         };
         Self {
@@ -131,6 +137,43 @@ impl Assessment {
             UciScore::Mate(_) if self.mate_by(side).is_some() => limit,
             UciScore::Mate(_) => -limit,
         }
+    }
+
+    /// A number that is greater the better the position is for `side`, among mates too.
+    pub(super) fn rank_for(&self, side: Color) -> i32 {
+        let lead = self.centipawns_of(side, BEYOND_ANY_SCORE);
+        match self.score {
+            UciScore::Centipawns(_) => lead,
+            // The winner likes a short mate best, and the loser a long one.
+            UciScore::Mate(moves) => lead - lead.signum() * moves.abs(),
+        }
+    }
+}
+
+/// In percent, for the side that leads by so many centipawns.
+pub(super) fn chances_with(lead: i32) -> f64 {
+    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(lead)).exp())
+}
+
+/// Whether the last move gave the right to claim a draw: it repeated a position for the third time,
+/// or was the last of fifty moves.
+pub(super) fn has_just_drawn(game: &Game) -> bool {
+    // Only the board counts: a resignation or an agreed draw changes no position's value.
+    match game.recent().outcome().map(|outcome| outcome.ending) {
+        Some(Ending::Repetition) => true,
+        Some(Ending::FiftyMoves) => game.position().halfmove_clock() == 100,
+        _ => false,
+    }
+}
+
+/// The game to search. Once fifty moves have passed unclaimed, every quiet move would score as a
+/// draw, so the count starts again.
+pub(super) fn played_on(game: &Game) -> Cow<'_, Game> {
+    let position = game.position();
+    if position.is_fifty_move_draw() {
+        Cow::Owned(Game::new(position.with_fresh_clock()))
+    } else {
+        Cow::Borrowed(game)
     }
 }
 

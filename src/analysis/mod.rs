@@ -1,16 +1,33 @@
-//! Judging games and test suites with the engine, for `vezir analyse` and for the board's review.
+//! Game review: which moves were mistakes, what each one cost, and what was better.
 //!
-//! `review` asks the engine, `verdict` holds the rules that turn its answers into marks, and
-//! `summary` adds them up. `report` writes the result as PGN, JSON or HTML.
+//! Give a [`Judge`] an engine and a limit, and it turns a game from a PGN file into a [`Review`]:
+//!
+//! ```ignore
+//! let review = Judge::new(&mut engine, &Limits::default().nodes(100_000)).review(&game);
+//! println!("{}", review.to_json());
+//! ```
+//!
+//! A review has a [`Verdict`] for each move and a [`Summary`] for each side. [`Review::to_json`] and
+//! [`Review::to_pgn`] give what `vezir analyse` prints. `docs/analyse.md` has the rules for marks.
 
+// `judge` asks the engine, `verdict` holds the rules that turn its answers into marks, and `summary`
+// adds them up. `report` writes the result as PGN, JSON or HTML.
 mod assessment;
-pub mod report;
+pub(crate) mod comments;
+mod judge;
+mod material;
+pub(crate) mod report;
+mod retry;
 mod review;
-pub mod suite;
+#[cfg(feature = "cli")]
+pub(crate) mod suite;
 mod summary;
 mod verdict;
 
 pub use assessment::{Assessment, CandidateLine};
-pub use review::{Judge, Review};
+pub use judge::Judge;
+pub use material::MaterialLoss;
+pub use retry::{Retry, Standing};
+pub use review::Review;
 pub use summary::Summary;
 pub use verdict::{Consequence, Mark, Verdict};

@@ -10,54 +10,72 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Assessment;
-use crate::chess::{Color, Move, Position, Role};
+use super::assessment::BEYOND_ANY_SCORE;
+use super::material::{LEAST_MATERIAL, Trade};
+use super::{Assessment, MaterialLoss};
+use crate::chess::{Color, Move, Position};
 
 /// A mate that is this many moves longer than another is worse in a way that a player can learn from.
 const MATE_MARGIN: u32 = 3;
-/// A piece counts as lost only if it falls this soon. Further on, a line is one of many.
-const MATERIAL_PLIES: usize = 6;
-/// In centipawns: the exchange, or a piece for a pawn.
-const LEAST_MATERIAL: i32 = 200;
-/// In a decided game, a piece that is given up for less than this in the score was a fair sacrifice.
+/// In centipawns. A piece that costs less than this in the score was a fair sacrifice.
 const LEAST_DROP: i32 = 100;
 /// In centipawns. With this lead, best play nearly always wins.
 const DECISIVE_LEAD: i32 = 200;
 /// In points of winning chances: just short of an inaccuracy.
 const MOST_UNMARKED_LOSS: f64 = 4.9;
 
-/// Mildest first, so that `max` gives the harshest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// How bad a move is. The mildest comes first, so that `max` gives the harshest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
+    /// `?!`
     Inaccuracy,
+    /// `?`
     Mistake,
+    /// `??`
     Blunder,
 }
 
 impl Mark {
+    /// From the mildest to the harshest.
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// Lichess's thresholds: 5, 10 and 15 points of winning chances.
-    fn for_loss(loss: f64) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .zip([5.0, 10.0, 15.0])
-            .rfind(|&(_, least)| loss >= least)
-            .map(|(mark, _)| mark)
+    /// By Lichess's thresholds, in points of winning chances.
+    pub(super) fn for_loss(loss: f64) -> Option<Self> {
+        match loss {
+            15.0.. => Some(Self::Blunder),
+            10.0.. => Some(Self::Mistake),
+            5.0.. => Some(Self::Inaccuracy),
+            _ => None,
+        }
     }
 
-    /// The shorter a mate, the easier it was to see. It matters less if the game ends in mate anyway.
-    fn for_mate(moves: u32, mate_anyway: bool) -> Option<Self> {
-        let severity: usize = match moves {
-            1 => 2,
-            2..=3 => 1,
-            4..=5 => 0,
-            _ => return None,
-        };
-        Some(Self::ALL[severity.checked_sub(mate_anyway.into())?])
+    /// The shorter a mate, the easier it was to see.
+    fn for_mate(moves: u32) -> Option<Self> {
+        match moves {
+            1 => Some(Self::Blunder),
+            2..=3 => Some(Self::Mistake),
+            4..=5 => Some(Self::Inaccuracy),
+            _ => None,
+        }
+    }
+
+    /// For hung material, in centipawns.
+    fn for_material(cost: i32) -> Option<Self> {
+        match cost {
+            // A queen, even for a minor piece.
+            600.. => Some(Self::Blunder),
+            // A minor piece or a rook, for nothing.
+            300.. => Some(Self::Mistake),
+            _ => None,
+        }
+    }
+
+    fn milder(self) -> Option<Self> {
+        Self::ALL.into_iter().rfind(|&other| other < self)
     }
 }
 
@@ -67,44 +85,56 @@ impl fmt::Display for Mark {
     }
 }
 
-/// What a marked move did. A mate's length is in the winner's moves.
+/// The plain harm that a move does. It is displayed as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Consequence {
+    /// The opponent now mates in this many moves.
     AllowsMate(u32),
+    /// There was a mate in this many moves.
     MissesMate(u32),
     /// It may get something back, but at least two pawns less than it gives.
-    LosesPiece(Role),
+    LosesMaterial(MaterialLoss),
 }
 
 impl fmt::Display for Consequence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // With its unit, or the number and the next sentence would read as "1. Nf6".
-        let length = |moves: u32| format!("{moves} move{}", if moves == 1 { "" } else { "s" });
+        let length = |moves: u32| match moves {
+            1 => "1 move".to_string(),
+            _ => format!("{moves} moves"),
+        };
         match *self {
             Self::AllowsMate(moves) => write!(f, "It allows mate in {}.", length(moves)),
             Self::MissesMate(moves) => write!(f, "It misses mate in {}.", length(moves)),
-            Self::LosesPiece(Role::Queen) => write!(f, "It loses the queen."),
-            Self::LosesPiece(role) => {
-                write!(f, "It loses a {}.", format!("{role:?}").to_lowercase())
-            }
+            Self::LosesMaterial(loss) => write!(f, "It loses {loss}."),
         }
     }
+}
+
+/// Something that a move did wrong.
+struct Fault {
+    consequence: Consequence,
+    /// What it earns by itself, whatever the chances say.
+    mark: Option<Mark>,
 }
 
 /// How good one move was.
 #[derive(Clone, Debug)]
 pub struct Verdict {
-    pub side: Color,
+    /// The position before the move.
+    pub position: Position,
+    /// The move.
+    pub mv: Move,
     /// Its `best_line` is what should have been played.
     pub before: Assessment,
     /// Its `best_line` is how the move is punished.
     pub after: Assessment,
-    /// In points of the mover's chances.
+    /// What the move gave away, in points of the mover's chances.
     pub loss: f64,
-    /// False if this side was not to be judged. Then there is no mark.
-    pub judged: bool,
+    is_judged: bool,
     mark: Option<Mark>,
-    consequence: Option<Consequence>,
+    harm: Option<Consequence>,
 }
 
 impl Verdict {
@@ -115,59 +145,62 @@ impl Verdict {
         before: Assessment,
         after: Assessment,
     ) -> Self {
-        let side = position.side();
         let mut verdict = Self {
-            side,
+            position: *position,
+            mv,
             before,
             after,
             loss: 0.0,
-            judged: true,
+            is_judged: true,
             mark: None,
-            consequence: None,
+            harm: None,
         };
         // If the engine would have played the same, any drop is its own earlier blindness.
-        if verdict
-            .before
-            .best_line
-            .first()
-            .is_none_or(|&best| best == mv)
-        {
-            return verdict;
+        let best = verdict.before.best_line.first();
+        if best.is_some_and(|&best| best != mv) {
+            verdict.apply_rules();
         }
-        verdict.loss = (verdict.before.chances_of(side) - verdict.after.chances_of(side)).max(0.0);
-        let played = Trade::along(position, &[&[mv], &verdict.after.best_line[..]].concat());
-        let best = Trade::along(position, &verdict.before.best_line);
-        let hung = verdict
-            .after
-            .best_line
-            .first()
-            .and_then(|&reply| position.play(mv).victim(reply));
-        let faults = [
-            verdict.allowed_mate(),
-            verdict.missed_mate(),
-            verdict.lost_piece(&played, &best, hung),
-        ];
-        // The first of the harshest tells the story: a mate, before the piece that falls on the way.
-        let worst = faults
-            .into_iter()
-            .flatten()
-            .rev()
-            .max_by_key(|&(_, mark)| mark);
-        if verdict.is_decided_either_way()
-            && worst.is_none()
-            && best.balance - played.balance < LEAST_MATERIAL
-        {
-            verdict.loss = verdict.loss.min(MOST_UNMARKED_LOSS);
-        }
-        verdict.mark = Mark::for_loss(verdict.loss).max(worst.and_then(|(_, mark)| mark));
-        verdict.consequence = verdict.mark.and(worst).map(|(consequence, _)| consequence);
         verdict
     }
 
+    fn apply_rules(&mut self) {
+        let side = self.side();
+        self.loss = (self.before.chances_of(side) - self.after.chances_of(side)).max(0.0);
+        let played = Trade::along(&self.position, &self.played_line());
+        let best = Trade::along(&self.position, &self.before.best_line);
+        // Of equals, `max_by_key` takes the last. So a mate outranks the piece that falls on the way.
+        let faults = [
+            self.lost_material(&played, &best),
+            self.missed_mate(),
+            self.allowed_mate(),
+        ];
+        let worst = faults.into_iter().flatten().max_by_key(|fault| fault.mark);
+        let costs_material = best.balance() - played.balance() >= LEAST_MATERIAL;
+        let does_plain_harm = worst.is_some() || costs_material;
+        if self.is_decided_either_way() && !does_plain_harm {
+            self.loss = self.loss.min(MOST_UNMARKED_LOSS);
+        }
+        self.mark = Mark::for_loss(self.loss);
+        if let Some(fault) = worst {
+            self.mark = self.mark.max(fault.mark);
+            self.harm = Some(fault.consequence);
+        }
+    }
+
     pub(super) fn leave_unjudged(&mut self) {
-        self.judged = false;
+        self.is_judged = false;
         self.mark = None;
-        self.consequence = None;
+        self.harm = None;
+    }
+
+    /// The side that made the move.
+    pub fn side(&self) -> Color {
+        self.position.side()
+    }
+
+    /// False if [`Judge::sides`](super::Judge::sides) left this side out. Then there is no mark.
+    pub fn is_judged(&self) -> bool {
+        self.is_judged
     }
 
     /// `None` for a move that is good enough.
@@ -177,136 +210,92 @@ impl Verdict {
 
     /// Only a marked move has one, and not if its harm is merely positional.
     pub fn consequence(&self) -> Option<Consequence> {
-        self.consequence
+        self.mark.and(self.harm)
     }
 
-    /// Whether the better move loses as well, or the played one still wins.
+    /// The consequence, even if it is too slight for a mark.
+    pub(super) fn harm(&self) -> Option<Consequence> {
+        self.harm
+    }
+
+    /// The move, and the best play after it.
+    pub(super) fn played_line(&self) -> Vec<Move> {
+        [&[self.mv], &self.after.best_line[..]].concat()
+    }
+
     fn is_decided_either_way(&self) -> bool {
-        self.before.centipawns_of(self.side, DECISIVE_LEAD) == -DECISIVE_LEAD
-            || self.after.centipawns_of(self.side, DECISIVE_LEAD) == DECISIVE_LEAD
+        let still_wins = self.after.rank_for(self.side()) >= DECISIVE_LEAD;
+        still_wins || self.was_lost()
     }
 
-    /// This and the next two give what happened, and the mark that it earns by itself, if any.
-    fn allowed_mate(&self) -> Option<(Consequence, Option<Mark>)> {
-        let moves = self.after.mate_by(!self.side)?;
-        let at_best = self.before.mate_by(!self.side);
-        let hastened = at_best.is_none_or(|at_best| at_best >= moves + MATE_MARGIN);
-        hastened.then(|| {
-            (
-                Consequence::AllowsMate(moves),
-                self.mate_mark(moves, at_best.is_some()),
-            )
+    /// Whether even the best move loses.
+    fn was_lost(&self) -> bool {
+        self.before.rank_for(self.side()) <= -DECISIVE_LEAD
+    }
+
+    fn allowed_mate(&self) -> Option<Fault> {
+        let moves = self.after.mate_by(!self.side())?;
+        let at_best = self.before.mate_by(!self.side());
+        let is_hastened = at_best.is_none_or(|at_best| at_best >= moves + MATE_MARGIN);
+        is_hastened.then(|| Fault {
+            consequence: Consequence::AllowsMate(moves),
+            mark: self.mate_mark(moves, at_best.is_some()),
         })
     }
 
-    fn missed_mate(&self) -> Option<(Consequence, Option<Mark>)> {
+    fn missed_mate(&self) -> Option<Fault> {
+        let moves = self.before.mate_by(self.side())?;
         // With the move just played, so that both lengths count from the same position.
-        let moves = self.before.mate_by(self.side)?;
-        let left = self.after.mate_by(self.side).map(|n| n + 1);
+        let as_played = self.after.mate_by(self.side()).map(|left| left + 1);
         // Any mate will do where it takes a few moves, but a mate in one is there to be played.
-        let delayed =
-            left.is_none_or(|left| left >= moves + if moves == 1 { 1 } else { MATE_MARGIN });
-        delayed.then(|| {
-            (
-                Consequence::MissesMate(moves),
-                self.mate_mark(moves, left.is_some()),
-            )
+        let margin = if moves == 1 { 1 } else { MATE_MARGIN };
+        let is_delayed = as_played.is_none_or(|as_played| as_played >= moves + margin);
+        is_delayed.then(|| Fault {
+            consequence: Consequence::MissesMate(moves),
+            mark: self.mate_mark(moves, as_played.is_some()),
         })
     }
 
-    /// A mate of any length is the story of a move that has also thrown the game away.
-    fn mate_mark(&self, moves: u32, mate_anyway: bool) -> Option<Mark> {
-        Mark::for_mate(moves, mate_anyway).max(Mark::for_loss(self.loss))
+    /// A mate matters less if the game ends in one anyway.
+    fn mate_mark(&self, moves: u32, is_mate_anyway: bool) -> Option<Mark> {
+        let mut mark = Mark::for_mate(moves);
+        if is_mate_anyway {
+            mark = mark.and_then(Mark::milder);
+        }
+        // If the move also threw the game away, even a long mate outranks a lost piece.
+        mark.max(Mark::for_loss(self.loss))
     }
 
-    /// `hung` is what the reply takes. Only a piece that is taken at once earns a mark by itself.
-    fn lost_piece(
-        &self,
-        played: &Trade,
-        best: &Trade,
-        hung: Option<Role>,
-    ) -> Option<(Consequence, Option<Mark>)> {
+    /// Only a piece that is taken at once earns a mark by itself.
+    fn lost_material(&self, played: &Trade, best: &Trade) -> Option<Fault> {
         // What the better move loses as well is not this move's doing.
-        let cost = best.balance.min(0) - played.balance;
-        let role = played
-            .unmatched_piece()
-            .filter(|_| cost >= LEAST_MATERIAL)?;
-        let mark = match cost {
-            _ if hung != Some(role) || !self.is_clearly_worse() => None,
-            // A queen, even for a minor piece. Then a minor piece or a rook for nothing.
-            600.. => Some(Mark::Blunder),
-            300.. => Some(Mark::Mistake),
-            _ => None,
-        };
-        Some((Consequence::LosesPiece(role), mark))
+        let cost = best.balance().min(0) - played.balance();
+        let loss = played.loss().filter(|_| cost >= LEAST_MATERIAL)?;
+        let reply = self.after.best_line.first();
+        let taken = reply.and_then(|&reply| self.position.play(self.mv).victim(reply));
+        let is_hung = taken.is_some_and(|role| loss.lost().contains(&role));
+        let is_marked = is_hung && !self.is_fair_sacrifice();
+        Some(Fault {
+            consequence: Consequence::LosesMaterial(loss),
+            mark: Mark::for_material(cost).filter(|_| is_marked),
+        })
     }
 
-    /// Whether the score has dropped, even where the chances are too near 0 or 100 to show it.
-    fn is_clearly_worse(&self) -> bool {
-        let side = self.side;
-        let limit = i32::from(i16::MAX);
-        match (self.before.mate_by(side), self.after.mate_by(side)) {
-            (Some(at_best), Some(left)) => left + 1 >= at_best + MATE_MARGIN,
-            _ => {
-                self.before.centipawns_of(side, limit) - self.after.centipawns_of(side, limit)
-                    >= LEAST_DROP
-            }
+    /// Whether the score holds up, although material is given.
+    fn is_fair_sacrifice(&self) -> bool {
+        let side = self.side();
+        if let Some(at_best) = self.before.mate_by(side)
+            && let Some(left) = self.after.mate_by(side)
+        {
+            return left + 1 < at_best + MATE_MARGIN;
         }
-    }
-}
-
-/// The material that changes hands early in a line, for the side that starts it.
-#[derive(Default)]
-struct Trade {
-    /// Its own pieces that were captured, and the other side's.
-    given: Vec<Role>,
-    taken: Vec<Role>,
-    /// In centipawns, with promotions.
-    balance: i32,
-}
-
-impl Trade {
-    fn along(start: &Position, line: &[Move]) -> Self {
-        let mut trade = Self::default();
-        let mut position = *start;
-        for (ply, &mv) in line.iter().enumerate() {
-            let victim = position.victim(mv);
-            // The count must not stop in the middle of an exchange, even where the line does.
-            let is_answered =
-                ply + 1 < line.len() || position.see_at_least(mv, victim.map_or(0, Role::value));
-            if !is_answered || (ply >= MATERIAL_PLIES && victim.is_none() && !position.in_check()) {
-                break;
-            }
-            let promotion = mv
-                .promotion()
-                .map_or(0, |role| role.value() - Role::Pawn.value());
-            let (sign, pile) = if ply % 2 == 0 {
-                (1, &mut trade.taken)
-            } else {
-                (-1, &mut trade.given)
-            };
-            pile.extend(victim);
-            trade.balance += sign * (victim.map_or(0, Role::value) + promotion);
-            position = position.play(mv);
+        let before = self.before.centipawns_of(side, BEYOND_ANY_SCORE);
+        let after = self.after.centipawns_of(side, BEYOND_ANY_SCORE);
+        // Scores flatten out in a lost game, where one more piece may cost less than a pawn.
+        if self.was_lost() {
+            return after >= before;
         }
-        trade
-    }
-
-    /// The best piece that was given, and not for one of the same value.
-    fn unmatched_piece(&self) -> Option<Role> {
-        let count = |pile: &[Role], role: Role| {
-            pile.iter()
-                .filter(|other| other.value() == role.value())
-                .count()
-        };
-        let unmatched = |&role: &Role| {
-            role != Role::Pawn && count(&self.given, role) > count(&self.taken, role)
-        };
-        self.given
-            .iter()
-            .copied()
-            .filter(unmatched)
-            .max_by_key(|role| role.value())
+        before - after < LEAST_DROP
     }
 }
 
@@ -396,14 +385,19 @@ mod tests {
     #[test]
     fn a_hung_piece_is_marked_but_a_trade_or_a_sacrifice_is_not() {
         let won = |played, after| judge(("h3 h6", Centipawns(2000)), (played, Centipawns(after)));
-        assert_eq!(
-            won("Qb4 Nxb4 h3", 1400),
-            (Some(Blunder), Some(LosesPiece(Role::Queen)))
+        for (line, mark, sentence) in [
+            ("Qb4 Nxb4 h3", Blunder, "It loses the queen."),
+            ("Nd5 Rxd5 h3", Mistake, "It loses a knight."),
+        ] {
+            let (found, consequence) = won(line, 1400);
+            assert_eq!(found, Some(mark));
+            assert_eq!(consequence.unwrap().to_string(), sentence);
+        }
+        let lost = judge(
+            ("h3 h6", Centipawns(-900)),
+            ("Nd5 Rxd5 h3", Centipawns(-940)),
         );
-        assert_eq!(
-            won("Nd5 Rxd5 h3", 1400),
-            (Some(Mistake), Some(LosesPiece(Role::Knight)))
-        );
+        assert_eq!(lost.0, Some(Mistake));
         assert_eq!(won("Qb4 Nxb4 h3", 1990), (None, None));
         assert_eq!(won("Rxd8+ Nxd8 h3", 1400), (None, None));
         assert_eq!(won("h4 Rxd1+", 1400), (None, None));

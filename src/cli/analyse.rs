@@ -16,9 +16,7 @@ use printer::{Finding, ResultPrinter};
 use same_file::Handle;
 use tasks::Task;
 
-use crate::analysis::report::GameReport;
 use crate::analysis::{Judge, Review};
-use crate::chess::Color;
 use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, Limits, TablebaseError};
 use crate::formats::pgn::PgnGame;
 
@@ -134,12 +132,12 @@ fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> 
             record,
             sides,
         } => {
-            let mut judge = Judge::new(engine, limits);
-            let review = review(&mut judge, &record, &sides, bar);
+            let mut judge = Judge::new(engine, limits).sides(&sides);
+            let review = Box::new(review(&mut judge, &record, bar));
             Finding::Game {
                 source,
-                report: Box::new(GameReport::new(*record, review)),
-                problems: judge.problems,
+                review,
+                problems: judge.take_problems(),
             }
         }
         Task::Position { source, exercise } => {
@@ -151,27 +149,17 @@ fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> 
     }
 }
 
-/// The stretches between null moves are reviewed one by one, and joined.
-fn review(judge: &mut Judge, record: &PgnGame, sides: &[Color], bar: &ProgressBar) -> Review {
-    let mut verdicts = Vec::new();
-    for game in record.games() {
-        let positions = game.positions().len() as f64;
-        let mut shown = 0;
-        // Several games move the one bar, so each only ever adds its own progress.
-        let mut show = |share: f64| {
-            let done = (share * positions) as u64;
-            bar.inc(done - std::mem::replace(&mut shown, done));
-            ControlFlow::Continue(())
-        };
-        if !game.moves().is_empty() {
-            verdicts.extend(
-                judge
-                    .review(&game, sides, &mut show)
-                    .into_iter()
-                    .flat_map(|review| review.0),
-            );
-        }
-        _ = show(1.0);
-    }
-    Review(verdicts)
+fn review(judge: &mut Judge, record: &PgnGame, bar: &ProgressBar) -> Review {
+    let positions = (record.main.plies.len() + 1) as f64;
+    let mut shown = 0;
+    // Several games move the one bar, so each only ever adds its own progress.
+    let mut show = |share: f64| {
+        let done = (share * positions) as u64;
+        bar.inc(done.saturating_sub(shown));
+        shown = shown.max(done);
+        ControlFlow::Continue(())
+    };
+    let review = judge.review_with(record, &mut show);
+    _ = show(1.0);
+    review.expect("the bar never breaks off")
 }

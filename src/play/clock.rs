@@ -102,21 +102,7 @@ pub fn to_text(time: Duration) -> String {
     )
 }
 
-/// Reads `H:MM:SS`, with any fraction and with fewer parts.
-pub fn from_text(text: &str) -> Option<Duration> {
-    let seconds = text.split(':').try_fold(0.0, |total, part| {
-        Some(total * 60.0 + part.parse::<f64>().ok()?)
-    })?;
-    (0.0..1e9)
-        .contains(&seconds)
-        .then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
-}
-
 /// The comment in which PGN notes the time left after a move.
 pub fn to_comment(time: Duration) -> String {
     format!("[%clk {}]", to_text(time))
-}
-
-pub fn from_comment(comment: &str) -> Option<Duration> {
-    from_text(comment.split_once("[%clk ")?.1.split_once(']')?.0.trim())
 }

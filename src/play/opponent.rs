@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::app::App;
 use super::board_game::{BoardGame, Opponent};
 use super::review::{self, Reviewing};
-use crate::analysis::Assessment;
+use crate::analysis::{Assessment, Judge};
 use crate::chess::Game;
 use crate::engine::{Engine, Limits, Signals, TimeLeft};
 use crate::eval::UciScore;
@@ -35,7 +35,7 @@ pub fn run(app: &App, mut engine: Engine) {
         let version = state.version;
         if matches!(state.review, Some(Reviewing::Running { .. })) {
             drop(state);
-            review::run(app, &mut engine, &board.game, revision);
+            review::run(app, &mut engine, &board.record, revision);
         } else if let Some(opponent) = board
             .opponent
             .filter(|_| !board.is_over() && !board.awaits_person())
@@ -102,7 +102,7 @@ pub fn advice_limits() -> Limits {
 impl App {
     /// What the engine thinks at full strength, in a moment.
     pub(super) fn advice(&self, game: &Game) -> Assessment {
-        Assessment::of(&mut self.adviser(), game, &advice_limits())
+        Judge::new(&mut self.adviser(), &advice_limits()).assess(game)
     }
 
     /// Judged at full strength: a weakened engine's scores are blurred on purpose.

@@ -13,9 +13,10 @@ use super::opponent::advice_limits;
 use super::view::MoveView;
 use super::wire::RoleLetter;
 use crate::analysis::{Consequence, Judge, Mark, Review, Verdict};
-use crate::chess::{Color, Game, Move, Position, Variant};
+use crate::chess::{Color, Game, Variant};
 use crate::engine::Engine;
 use crate::eval::UciScore;
+use crate::formats::pgn::PgnGame;
 
 /// Of [`ReviewFile`].
 const FORMAT: u32 = 1;
@@ -50,19 +51,17 @@ struct Accuracies {
 }
 
 impl ReviewView {
-    fn of(game: &Game, review: &Review) -> Self {
-        let moves = review.0.iter().zip(game.positions()).zip(game.moves());
+    fn of(review: &Review) -> Self {
+        let verdicts = review.verdicts();
+        let accuracy = |side| review.summary(side).map(|summary| summary.accuracy);
         Self {
-            start: review
-                .0
+            start: verdicts
                 .first()
                 .map_or(50.0, |verdict| verdict.before.chances),
-            moves: moves
-                .map(|((verdict, before), &mv)| VerdictView::of(before, mv, verdict))
-                .collect(),
+            moves: verdicts.iter().map(VerdictView::of).collect(),
             accuracy: Accuracies {
-                white: review.accuracy(Color::White),
-                black: review.accuracy(Color::Black),
+                white: accuracy(Color::White),
+                black: accuracy(Color::Black),
             },
         }
     }
@@ -84,8 +83,8 @@ pub struct VerdictView {
 }
 
 impl VerdictView {
-    /// `verdict` is that of `mv`, played in `before`.
-    pub fn of(before: &Position, mv: Move, verdict: &Verdict) -> Self {
+    pub fn of(verdict: &Verdict) -> Self {
+        let before = &verdict.position;
         let consequence = verdict.mark().and(verdict.consequence());
         let reply = verdict.after.best_line.first();
         // A missed mate has no punishment: the opponent's best reply is just a move.
@@ -103,7 +102,7 @@ impl VerdictView {
             consequence: consequence.map(ConsequenceView::from),
             punishment: reply
                 .filter(|_| punished)
-                .map(|&reply| MoveView::of(&before.play(mv), reply)),
+                .map(|&reply| MoveView::of(&before.play(verdict.mv), reply)),
         }
     }
 }
@@ -161,13 +160,15 @@ impl From<Consequence> for ConsequenceView {
         match consequence {
             Consequence::AllowsMate(count) => Self::AllowsMate { count },
             Consequence::MissesMate(count) => Self::MissesMate { count },
-            Consequence::LosesPiece(role) => Self::LosesPiece { role: role.into() },
+            Consequence::LosesMaterial(loss) => Self::LosesPiece {
+                role: loss.lost()[0].into(),
+            },
         }
     }
 }
 
 /// Reviews the game of `revision`, and gives up as soon as another is on the board.
-pub fn run(app: &App, engine: &mut Engine, game: &Game, revision: u64) {
+pub fn run(app: &App, engine: &mut Engine, record: &PgnGame, revision: u64) {
     let lock = || Some(app.lock()).filter(|state| state.revision == revision);
     let report = |progress: f64| {
         let Some(mut state) = lock() else {
@@ -177,13 +178,11 @@ pub fn run(app: &App, engine: &mut Engine, game: &Game, revision: u64) {
         app.announce(&mut state);
         ControlFlow::Continue(())
     };
-    // The same engine has just been playing, perhaps weakened.
-    engine.settings.rating = None;
-    let review = Judge::new(engine, &advice_limits()).review(game, &Color::ALL, report);
+    let review = Judge::new(engine, &advice_limits()).review_with(record, report);
     let Some((review, mut state)) = review.zip(lock()) else {
         return;
     };
-    let review = ReviewView::of(game, &review);
+    let review = ReviewView::of(&review);
     keep(&state, review.clone());
     state.review = Some(Reviewing::Done(review));
     app.announce(&mut state);

@@ -5,6 +5,7 @@
 
 use super::board_game::{BoardGame, Opponent};
 use super::clock::{self, ChessClock};
+use crate::analysis::comments;
 use crate::chess::{Color, Ending, result_text};
 use crate::formats::input;
 use crate::formats::pgn::{PgnError, PgnGame, PgnReader};
@@ -175,18 +176,18 @@ fn read_clock(record: &PgnGame, to_move: Color) -> Result<Option<ChessClock>, Lo
     for ply in &record.main.plies {
         // A move that was added in an editor took no time.
         let unchanged = clock.log.iter().rev().nth(1).copied().unwrap_or(clock.base);
-        clock.log.push(
-            ply.comments
-                .iter()
-                .find_map(|text| clock::from_comment(text))
-                .unwrap_or(unchanged),
-        );
+        clock
+            .log
+            .push(comments::clock(&ply.comments).unwrap_or(unchanged));
     }
     clock.set_from_log(to_move);
     for side in Color::ALL {
         let name = format!("{side}Clock");
         if let Some(text) = record.tag(&name) {
-            clock.set(side, clock::from_text(text).ok_or(LoadError::Tag(name))?);
+            clock.set(
+                side,
+                comments::parse_time(text).ok_or(LoadError::Tag(name))?,
+            );
         }
     }
     Ok(Some(clock))

@@ -110,6 +110,6 @@ impl Branch {
         let mut game = self.replay(played)?;
         let mv = game.undo().ok_or(Reason::NotNow)?;
         let verdict = Judge::new(&mut app.adviser(), &advice_limits()).verdict(&game, mv);
-        Ok(VerdictView::of(game.position(), mv, &verdict))
+        Ok(VerdictView::of(&verdict))
     }
 }

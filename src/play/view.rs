@@ -12,6 +12,7 @@ use super::board_game::{BoardGame, Opponent};
 use super::phrase::{Explain, Phrase};
 use super::review::Reviewing;
 use super::wire::{EndingName, RoleLetter, Side, SquareName, names};
+use crate::analysis::comments::prose;
 use crate::chess::{Bitboard, Color, Ending, Game, Move, Outcome, Piece, Position, attacks};
 
 #[derive(Serialize)]
@@ -248,24 +249,10 @@ fn plies(board: &BoardGame) -> Vec<PlyView> {
         .into_iter()
         .chain(main.plies.iter().map(|ply| &ply.comments));
     let view = |(ply, comments): (usize, &Vec<String>)| PlyView {
-        comment: prose(&comments.join(" ")),
+        comment: prose(comments),
         ..PlyView::of(&board.game, ply)
     };
     comments.enumerate().map(view).collect()
-}
-
-/// A comment without the commands that programs leave in it, such as `[%clk 0:01:00]`.
-fn prose(comment: &str) -> Option<String> {
-    let mut parts = comment.split("[%");
-    let before = parts.next().into_iter();
-    let kept =
-        before.chain(parts.map(|part| part.split_once(']').map_or(part, |(_, after)| after)));
-    Some(
-        kept.flat_map(str::split_whitespace)
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
-    .filter(|text| !text.is_empty())
 }
 
 /// From each piece that can move to where it may be dropped. The page uses it only to show dots.
@@ -303,14 +290,5 @@ mod tests {
                 (to, Ok(castling))
             );
         }
-    }
-
-    #[test]
-    fn commands_are_left_out_of_comments() {
-        assert_eq!(
-            prose("[%eval #-1] Oops [%clk 0:00:03] again").unwrap(),
-            "Oops again"
-        );
-        assert_eq!(prose("[%clk 0:00:03]"), None);
     }
 }

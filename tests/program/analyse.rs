@@ -31,10 +31,10 @@ fn a_game_keeps_what_it_had_and_gains_marks_and_a_second_pass_adds_nothing() {
     for part in [
         "[White \"A \\\"B\\\"\"]",
         "[BlackAccuracy \"",
-        "{best by test}",
+        "] best by test}",
         "( 1... c5 $5 )",
         "[BlackBlunders \"1\"]",
-        "Nf6 $4 {[%eval #1]} {Blunder. It allows mate in 1 move. ",
+        "Nf6 $4 {[%eval #1] Blunder. It allows mate in 1 move. ",
         " was best.} ( 3... ",
         ") ( 3... Nf6 4. Qxf7# {Vezir: #1} )",
         "Qxf7# 1-0",
@@ -159,14 +159,35 @@ fn another_run_replaces_our_marks_and_keeps_the_users() {
     let shallow = run(&["analyse", "--nodes", "50", "--multipv", "3"], game).out;
     let fresh = analyse(game, &[]).out;
     assert!(
-        flat(&fresh).contains("g4 $1 {[%eval #-1]} {Vezir: Blunder. "),
+        flat(&fresh).contains("g4 $1 {[%eval #-1] Vezir: Blunder. "),
         "{fresh}"
     );
     assert_eq!(analyse(&shallow, &[]).out, fresh);
-    assert_eq!(
-        analyse(&shallow, &["--side", "black"]).out,
-        analyse(game, &["--side", "black"]).out
+    // Each side's marks and figures outlast a run for the other side.
+    let white = analyse(&shallow, &["--side", "white"]).out;
+    assert_eq!(analyse(&white, &["--side", "black"]).out, fresh);
+}
+
+#[test]
+fn notes_and_figures_of_others_stay_however_much_they_look_like_ours() {
+    let note = "Inaccuracy. Bb5 was best.";
+    let notes = format!("{{{note}}} ").repeat(20_000);
+    let game = format!(
+        "[WhiteAccuracy \"71\"] [BlackBlunders \"7\"]\n1. e4 e5 2. Nf3 Nc6 3. Bc4 $6 {notes} (3. Bb5 a6) Bc5 *"
     );
+    let once = analyse(&game, &[]).out;
+    let flat = flat(&once);
+    for part in [
+        "[WhiteAccuracy \"71\"]",
+        "[BlackBlunders \"7\"]",
+        "[VezirBlackBlunders \"0\"]",
+        "Bc4 $6",
+        "( 3. Bb5 a6 )",
+    ] {
+        assert!(flat.contains(part), "{part}");
+    }
+    assert_eq!(flat.matches(note).count(), 20_000);
+    assert!(analyse(&once, &[]).out == once);
 }
 
 #[test]

@@ -3,12 +3,11 @@
 
 use html_escape::encode_quoted_attribute as escape;
 
-use super::{GameReport, JudgedMove, score_text, svg};
-use crate::analysis::CandidateLine;
+use super::{score_text, svg};
 use crate::analysis::suite::Attempt;
+use crate::analysis::{CandidateLine, Review, Verdict, comments};
 use crate::chess::{Color, Position};
 use crate::eval::UciScore;
-use crate::formats::pgn::Ply;
 
 /// All that comes after the last section.
 pub const END: &str = "</body>\n</html>";
@@ -49,9 +48,9 @@ pub fn position(attempt: &Attempt) -> String {
     )
 }
 
-impl GameReport {
+impl Review {
     /// The section for this game. `number` keeps its anchors apart from those of the other games.
-    pub fn to_html(&self, number: usize) -> String {
+    pub(crate) fn to_html(&self, number: usize) -> String {
         let anchor = |ply: usize| format!("game-{number}-ply-{ply}");
         let [white, black] = Color::ALL.map(|side| self.name(side));
         let title = format!(
@@ -62,8 +61,10 @@ impl GameReport {
             .iter()
             .filter_map(|name| self.known_tag(name));
         let key_positions = self
-            .moves()
-            .filter_map(|played| key_position(&played, &anchor(played.ply)));
+            .verdicts
+            .iter()
+            .enumerate()
+            .filter_map(|(ply, verdict)| key_position(verdict, &anchor(ply)));
         format!(
             "<section>\n<h1>{}</h1>\n{}\n{}\n{}\n<div class=\"positions\">{}</div>\n<p class=\"moves\">{}</p>\n</section>",
             escape(&title),
@@ -96,42 +97,37 @@ impl GameReport {
 
     /// The main line, with its scores and the user's comments. Marked moves link to their diagrams.
     fn movetext(&self, anchor: impl Fn(usize) -> String) -> String {
-        let mut text = comments(&self.record.main.comments);
-        let mut moves = self.moves().peekable();
-        for (index, Ply { comments: said, .. }) in self.record.main.plies.iter().enumerate() {
-            text += &moves.next_if(|played| played.ply == index).map_or(
-                "<span>--</span>".into(),
-                |played| {
-                    let shown = match played.verdict.mark() {
-                        Some(mark) => {
-                            format!(
-                                r##"<a class="{mark}" href="#{}">{}</a>"##,
-                                anchor(index),
-                                played.numbered()
-                            )
-                        }
-                        None => played.numbered(),
-                    };
-                    let score = Some(played.verdict.after.score)
-                        .filter(|&score| score != UciScore::Mate(0));
-                    format!(
-                        "<span>{shown} <small>{}</small></span>\n",
-                        score.map_or(String::new(), score_text)
-                    )
-                },
-            );
-            text += &comments(said);
+        let mut text = prose(&self.record.main.comments);
+        let mut verdicts = self.verdicts.iter().enumerate();
+        for ply in &self.record.main.plies {
+            text += &match ply.mv.and_then(|_| verdicts.next()) {
+                Some((index, verdict)) => scored_move(verdict, &anchor(index)),
+                None => "<span>--</span>".into(),
+            };
+            text += &prose(&ply.comments);
         }
         text
     }
 }
 
+fn scored_move(verdict: &Verdict, anchor: &str) -> String {
+    let mut shown = verdict.numbered();
+    if let Some(mark) = verdict.mark() {
+        shown = format!(r##"<a class="{mark}" href="#{anchor}">{shown}</a>"##);
+    }
+    let score = match verdict.after.score {
+        UciScore::Mate(0) => String::new(),
+        score => score_text(score),
+    };
+    format!("<span>{shown} <small>{score}</small></span>\n")
+}
+
 /// The position before a marked move, with that move and the better one as arrows.
-fn key_position(played: &JudgedMove, anchor: &str) -> Option<String> {
-    let (mark, advice) = played.verdict.mark().zip(played.advice())?;
+fn key_position(played: &Verdict, anchor: &str) -> Option<String> {
+    let (mark, advice) = played.mark().zip(played.advice())?;
     let better = played.better_lines();
     let diagram = svg::diagram(
-        &played.before,
+        &played.position,
         &[
             (played.mv, &mark.to_string()),
             (better[0].moves[0], "better"),
@@ -146,7 +142,7 @@ fn key_position(played: &JudgedMove, anchor: &str) -> Option<String> {
         .zip(better)
         .chain(played.refutation().map(|line| ("Punished by", line)))
     {
-        caption += &format!("<p>{label}: {}</p>", line_text(&played.before, &line));
+        caption += &format!("<p>{label}: {}</p>", line_text(&played.position, &line));
     }
     Some(format!(
         "\n<figure id=\"{anchor}\">{diagram}<figcaption>{caption}</figcaption></figure>"
@@ -167,19 +163,6 @@ fn line_text(start: &Position, line: &CandidateLine) -> String {
     format!("{text}<small>{}</small>", score_text(line.score))
 }
 
-/// Without commands such as `[%clk 0:01:00]`, which are meant for programs.
-fn comments(comments: &[String]) -> String {
-    let prose = |comment: &String| {
-        let mut parts = comment.split("[%");
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |text, part| {
-            text + part.split_once(']').map_or(part, |(_, after)| after)
-        })
-    };
-    let said = comments
-        .iter()
-        .map(prose)
-        .filter(|text| !text.trim().is_empty());
-    said.map(|text| format!("<i>{}</i>\n", escape(text.trim())))
-        .collect()
+fn prose(said: &[String]) -> String {
+    comments::prose(said).map_or(String::new(), |text| format!("<i>{}</i>\n", escape(&text)))
 }

@@ -1,38 +1,25 @@
-//! Writes a review into the game's own PGN, in a form that `earlier` can find and take out again.
+//! Writes a review into the game's own PGN, in a form that `signed` can find and take out again.
 
-use super::{GameReport, JudgedMove, glyph, score_text};
-use crate::analysis::CandidateLine;
+use super::signed::{self, SIGNATURE};
+use super::{glyph, score_text};
+use crate::analysis::{CandidateLine, Review, Verdict, comments};
 use crate::eval::UciScore;
 use crate::formats::pgn::{PgnGame, Ply, Variation};
 
-/// Ends each variation of ours, before its score. It also starts the advice on a move that has a
-/// glyph of the user's: that tells a reader whose verdict it is, and a later run whose glyph.
-pub(super) const SIGNATURE: &str = "Vezir: ";
-/// Each follows `White` or `Black` in the name of a tag.
-pub(super) const SUMMARY_TAGS: [&str; 5] =
-    ["Accuracy", "Inaccuracies", "Mistakes", "Blunders", "ACPL"];
-
-impl GameReport {
-    /// The user's game with our additions. Nothing of the user's is changed but an earlier `[%eval]`.
+impl Review {
+    /// The game as `vezir analyse` prints it: with scores, marks, advice, better lines and each side's
+    /// figures. What it had is kept, but for earlier `[%eval]` commands and an earlier review of ours.
+    /// The comments on a move are joined into one.
     pub fn to_pgn(&self) -> PgnGame {
         let mut record = self.record.clone();
-        for played in self.moves() {
-            annotate(&mut record.main.plies[played.ply], &played);
+        let plies = record.main.plies.iter_mut().filter(|ply| ply.mv.is_some());
+        for (ply, verdict) in plies.zip(&self.verdicts) {
+            add_score(ply, verdict.after.score);
+            add_advice(ply, verdict);
         }
+        comments::join(&mut record.main);
         for (side, summary) in self.summaries() {
-            let figures = [
-                format!("{:.1}", summary.accuracy),
-                summary.inaccuracies.to_string(),
-                summary.mistakes.to_string(),
-                summary.blunders.to_string(),
-                summary.average_centipawn_loss.to_string(),
-            ];
-            for (name, figure) in SUMMARY_TAGS.into_iter().zip(figures) {
-                record.set_tag(&format!("{side}{name}"), figure);
-            }
-        }
-        if record.tag("Annotator").is_none() {
-            record.set_tag("Annotator", concat!("Vezir ", env!("CARGO_PKG_VERSION")));
+            signed::add_figures(&mut record, side, &summary);
         }
         // The export format has the tags after the roster in ASCII order.
         record.tags.sort();
@@ -40,14 +27,30 @@ impl GameReport {
     }
 }
 
-fn annotate(ply: &mut Ply, played: &JudgedMove) {
-    let verdict = played.verdict;
+fn add_score(ply: &mut Ply, score: UciScore) {
     // `[%eval]` has no way to write a mate that is on the board.
-    if verdict.after.score != UciScore::Mate(0) {
-        ply.comments
-            .insert(0, format!("[%eval {}]", score_text(verdict.after.score)));
+    if score == UciScore::Mate(0) {
+        return;
     }
-    let Some((mark, advice)) = verdict.mark().zip(played.advice()) else {
+    let command = format!("[%eval {}]", score_text(score));
+    let others = ply.comments.iter().map(|comment| without_scores(comment));
+    ply.comments = std::iter::once(command).chain(others).collect();
+}
+
+fn without_scores(mut comment: &str) -> String {
+    let mut kept = Vec::new();
+    while let Some((before, rest)) = comment.split_once("[%eval ")
+        && let Some((_, after)) = rest.split_once(']')
+    {
+        kept.push(before);
+        comment = after;
+    }
+    kept.push(comment);
+    kept.join(" ")
+}
+
+fn add_advice(ply: &mut Ply, verdict: &Verdict) {
+    let Some((mark, advice)) = verdict.mark().zip(verdict.advice()) else {
         return;
     };
     // Glyphs 1 to 6 are the judgements of a move, from `!` to `?!`, and a move can have only one.
@@ -57,20 +60,16 @@ fn annotate(ply: &mut Ply, played: &JudgedMove) {
         ply.glyphs.insert(0, glyph(mark));
         ply.comments.push(advice);
     }
-    ply.alternatives.extend(
-        played
-            .better_lines()
-            .iter()
-            .chain(&played.refutation())
-            .map(signed_variation),
-    );
+    let mut lines = verdict.better_lines();
+    lines.extend(verdict.refutation());
+    ply.alternatives.extend(lines.iter().map(signed_variation));
 }
 
 /// The signature goes last, so that a line which the user has played on from no longer ends with it.
 fn signed_variation(line: &CandidateLine) -> Variation {
     let mut variation = Variation::of(&line.moves);
     let last = variation.plies.last_mut().expect("a line has a move");
-    last.comments
-        .push(format!("{SIGNATURE}{}", score_text(line.score)));
+    let score = score_text(line.score);
+    last.comments.push(format!("{SIGNATURE}{score}"));
     variation
 }

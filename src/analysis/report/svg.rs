@@ -1,6 +1,6 @@
 //! The pictures of the HTML page. They hold no text of the user's, and take their colours from its style sheet.
 
-use super::GameReport;
+use crate::analysis::Review;
 use crate::chess::{Bitboard, Color, Move, Position, Square};
 
 /// The symbols that every diagram refers to, by the letters of the pieces.
@@ -72,21 +72,21 @@ fn arrow((x, y): (i32, i32), (to_x, to_y): (i32, i32), class: &str) -> String {
 }
 
 /// White's chances through the game, with a dot on each marked move. `link` gives a ply's anchor.
-pub fn graph(report: &GameReport, link: impl Fn(usize) -> String) -> String {
-    let Some(first) = report.review.0.first() else {
+pub fn graph(review: &Review, link: impl Fn(usize) -> String) -> String {
+    let Some(first) = review.verdicts.first() else {
         return String::new();
     };
-    let step = 1000.0 / report.review.0.len() as f64;
+    let step = 1000.0 / review.verdicts.len() as f64;
     let height = |chances: f64| 200.0 - 2.0 * chances;
     // White's share is a shape on a black ground, filled from the bottom.
     let mut outline = format!("M0 200V{:.0}", height(first.before.chances));
     let mut dots = String::new();
-    for (index, played) in report.moves().enumerate() {
+    for (index, played) in review.verdicts.iter().enumerate() {
         let x = step * (index + 1) as f64;
-        let y = height(played.verdict.after.chances);
+        let y = height(played.after.chances);
         outline += &format!("L{x:.1} {y:.0}");
-        if let Some(mark) = played.verdict.mark() {
-            let anchor = link(played.ply);
+        if let Some(mark) = played.mark() {
+            let anchor = link(index);
             let title = played.numbered();
             dots += &format!(
                 r##"<a href="#{anchor}"><circle class="{mark}" cx="{x:.1}" cy="{y:.0}" r="7"><title>{title}</title></circle></a>"##

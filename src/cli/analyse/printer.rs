@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::tasks::Source;
 use super::{AnalyseError, Args};
-use crate::analysis::report::{GameReport, html};
+use crate::analysis::Review;
+use crate::analysis::report::html;
 use crate::analysis::suite::Attempt;
 use crate::engine::Problem;
 use crate::text::say;
@@ -17,7 +18,7 @@ use crate::text::say;
 pub enum Finding {
     Game {
         source: Source,
-        report: Box<GameReport>,
+        review: Box<Review>,
         problems: Vec<Problem>,
     },
     Position {
@@ -74,7 +75,7 @@ impl<'a> ResultPrinter<'a> {
         match finding {
             Finding::Game {
                 source,
-                report,
+                review,
                 problems,
             } => {
                 problems
@@ -82,14 +83,14 @@ impl<'a> ResultPrinter<'a> {
                     .for_each(|problem| self.remark("warning: ", problem));
                 let number = self.analysed + 1;
                 let text = self.choose(
-                    || in_file(report.to_json(), &source),
-                    || report.to_html(number),
-                    || report.to_pgn(),
+                    || in_file(review.json_object(), &source),
+                    || review.to_html(number),
+                    || review.to_pgn(),
                 );
                 self.print_result(&text);
                 // A script that collects standard error wants only what went wrong.
                 if io::stderr().is_terminal() {
-                    self.remark("", report.digest());
+                    self.remark("", review.digest());
                 }
             }
             Finding::Position { source, attempt } => {
