@@ -161,8 +161,8 @@ impl Geometry {
                 self.between[from][to] = self.ray[from][to];
             }
             self.ray[from][to] |= 1 << (rank * 8 + file);
-            file = file + files.signum();
-            rank = rank + ranks.signum();
+            file += files.signum();
+            rank += ranks.signum();
         }
     }
 }

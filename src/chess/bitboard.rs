@@ -5,12 +5,15 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 
 use super::{Color, Square};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A set of squares. Bit 0 is a1, bit 7 is h1, and bit 63 is h8. A `for` loop visits its squares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(pub u64);
 
 impl Bitboard {
-    pub(crate) const EMPTY: Self = Self(0);
-    pub(crate) const FULL: Self = Self(!0);
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+    /// Every square.
+    pub const FULL: Self = Self(!0);
     pub(crate) const LIGHT: Self = Self(0x55aa_55aa_55aa_55aa);
     pub(crate) const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
 
@@ -24,11 +27,13 @@ impl Bitboard {
         Self(0xff << (8 * rank))
     }
 
+    /// Whether it has no square.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether it has a square.
     #[inline(always)]
     pub const fn any(self) -> bool {
         self.0 != 0
@@ -39,13 +44,15 @@ impl Bitboard {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// How many squares it has.
     #[inline(always)]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether it has this square.
     #[inline(always)]
-    pub(crate) const fn has(self, square: Square) -> bool {
+    pub const fn has(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
     }
 
@@ -74,6 +81,7 @@ impl Bitboard {
 }
 
 /// The squares of a bitboard, lowest first.
+#[derive(Clone, Debug)]
 pub struct Squares(u64);
 
 impl Iterator for Squares {

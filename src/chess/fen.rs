@@ -2,6 +2,7 @@
 //! the X-FEN and Shredder forms of the castling field.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::{Bitboard, Color, Impossible, Piece, Position, Role, Setup, Square, Variant};
 use crate::text::excerpt;
@@ -70,16 +71,16 @@ fn bad(field: FenField, text: &str) -> FenError {
 impl Setup {
     /// The FEN as it is written, before anything is checked or repaired.
     pub(super) fn from_fen(fen: &str, variant: Variant) -> Result<Self, FenError> {
+        // A line of an opening book keeps the semicolon that it had in EPD.
+        let fen = fen.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
         let mut fields = fen.split_whitespace();
         let mut setup = Setup::EMPTY;
-        read_board(
-            fields.next().ok_or(FenError::Missing(FenField::Board))?,
-            &mut setup,
-        )?;
-        setup.side = match fields
+        let board = fields.next().ok_or(FenError::Missing(FenField::Board))?;
+        read_board(board, &mut setup)?;
+        let side = fields
             .next()
-            .ok_or(FenError::Missing(FenField::SideToMove))?
-        {
+            .ok_or(FenError::Missing(FenField::SideToMove))?;
+        setup.side = match side {
             "w" | "W" => Color::White,
             "b" | "B" => Color::Black,
             other => return Err(bad(FenField::SideToMove, other)),
@@ -108,6 +109,21 @@ impl Setup {
             Some(extra) => Err(FenError::Trailing(excerpt(extra))),
             None => Ok(setup),
         }
+    }
+}
+
+impl FromStr for Position {
+    type Err = FenError;
+
+    /// [`Position::from_fen`] for standard chess. It reads all that `Display` writes, Chess960 too.
+    fn from_str(fen: &str) -> Result<Self, FenError> {
+        Self::from_fen(fen, Variant::Standard)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.to_fen())
     }
 }
 
@@ -145,12 +161,15 @@ impl Position {
 
     /// Chess960 if a castling right here does not exist in standard chess.
     pub fn variant(&self) -> Variant {
-        Variant::chess960_if(Color::ALL.into_iter().any(|color| {
+        let is_unusual = |color: Color| {
+            let king_is_home = self.king(color).file() == 4;
             let rooks = self.castling_rooks() & self.color(color);
+            let in_corner = |rook: Square| matches!(rook.file(), 0 | 7);
             rooks
                 .into_iter()
-                .any(|rook| self.king(color).file() != 4 || !matches!(rook.file(), 0 | 7))
-        }))
+                .any(|rook| !king_is_home || !in_corner(rook))
+        };
+        Variant::chess960_if(Color::ALL.into_iter().any(is_unusual))
     }
 
     fn rank_text(&self, rank: u8) -> String {

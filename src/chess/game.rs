@@ -16,7 +16,7 @@ pub enum Ending {
     Repetition,
     /// Fifty moves by each side without a capture or a pawn move.
     FiftyMoves,
-    /// Neither side has the men to mate with.
+    /// Neither side has the pieces to mate with.
     InsufficientMaterial,
     /// See [`Game::agree_draw`].
     Agreement,
@@ -36,7 +36,6 @@ pub struct Outcome {
 }
 
 /// The result as PGN writes it.
-#[doc(hidden)]
 pub fn result_text(winner: Option<Color>) -> &'static str {
     match winner {
         Some(Color::White) => "1-0",
@@ -94,7 +93,7 @@ impl Position {
 /// let mut game = Game::default();
 /// assert_eq!(game.legal_moves().len(), 20);
 /// game.play_uci("f2f3 e7e5 g2g4")?;
-/// game.play(game.position().parse_san("Qh4#")?);
+/// game.play_san("Qh4#")?;
 /// let outcome = game.outcome().expect("it is fool's mate");
 /// assert_eq!((outcome.winner, outcome.ending), (Some(Color::Black), Ending::Checkmate));
 /// # Ok::<(), vezir::MoveError>(())
@@ -159,11 +158,26 @@ impl Game {
 
     /// Plays moves such as `e2e4 e7e5`; see [`Position::parse_move`]. On an error, none is played.
     pub fn play_uci(&mut self, moves: &str) -> Result<(), MoveError> {
+        self.play_all(moves, Position::parse_move)
+    }
+
+    /// Plays moves such as `e4 e5 Nf3`; see [`Position::parse_san`]. On an error, none is played.
+    pub fn play_san(&mut self, moves: &str) -> Result<(), MoveError> {
+        self.play_all(moves, Position::parse_san)
+    }
+
+    fn play_all(
+        &mut self,
+        moves: &str,
+        parse: fn(&Position, &str) -> Result<Move, MoveError>,
+    ) -> Result<(), MoveError> {
         let mut ahead = Self::new(*self.position());
-        moves
-            .split_whitespace()
-            .try_for_each(|text| ahead.position().parse_move(text).map(|mv| ahead.play(mv)))?;
-        ahead.moves.into_iter().for_each(|mv| self.play(mv));
+        for text in moves.split_whitespace() {
+            ahead.play(parse(ahead.position(), text)?);
+        }
+        for mv in ahead.moves {
+            self.play(mv);
+        }
         Ok(())
     }
 
@@ -202,10 +216,8 @@ impl Game {
 
     /// `color` has run out of time, which loses unless the opponent could not mate by any series of moves.
     pub fn flag(&mut self, color: Color) {
-        self.declare(
-            self.position().could_be_won_by(!color).then_some(!color),
-            Ending::Time,
-        );
+        let could_win = self.position().could_be_won_by(!color);
+        self.declare(could_win.then_some(!color), Ending::Time);
     }
 
     fn declare(&mut self, winner: Option<Color>, ending: Ending) {
@@ -270,14 +282,12 @@ impl Game {
 
     /// The positions since the last capture or pawn move, the current one last.
     pub(crate) fn repeatable(&self) -> &[Position] {
-        &self.positions[self
-            .moves
-            .len()
-            .saturating_sub(self.position().halfmove_clock().into())..]
+        let plies = usize::from(self.position().halfmove_clock());
+        let first = self.moves.len().saturating_sub(plies);
+        &self.positions[first..]
     }
 
     /// The same game without the moves that can no longer affect its outcome.
-    #[doc(hidden)]
     pub fn recent(&self) -> Self {
         let positions = self.repeatable().to_vec();
         let moves = self.moves[self.positions.len() - positions.len()..].to_vec();
@@ -302,9 +312,7 @@ impl Game {
     }
 
     pub(crate) fn then(mut self, moves: &str) -> Self {
-        moves
-            .split_whitespace()
-            .for_each(|san| self.play(self.position().parse_san(san).unwrap()));
+        self.play_san(moves).unwrap();
         self
     }
 }

@@ -18,8 +18,8 @@ impl Position {
             if !position.has_mating_material(color) {
                 continue;
             }
-            if seen.len() > MOST_POSITIONS || (position.side() != color && position.is_checkmate())
-            {
+            let has_mated = position.side() != color && position.is_checkmate();
+            if has_mated || seen.len() > MOST_POSITIONS {
                 return true;
             }
             let children = position
@@ -31,7 +31,7 @@ impl Position {
         false
     }
 
-    /// A lone knight, or bishops of one colour, mate only a king that its own men hem in. Those men
+    /// A lone knight, or bishops of one colour, mate only a king that its own pieces hem in. Those pieces
     /// must be unable to take the checker or block it, which rules out queens, and rooks against a bishop.
     fn has_mating_material(&self, color: Color) -> bool {
         let ours = self.color(color) & !self.role(Role::King);

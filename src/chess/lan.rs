@@ -30,7 +30,6 @@ impl Position {
     }
 
     /// Reads a move only as `variant` writes it.
-    #[doc(hidden)]
     pub fn parse_uci(&self, text: &str, variant: Variant) -> Result<Move, MoveError> {
         let from: Option<Square> = text.get(..2).and_then(|square| square.parse().ok());
         let mut candidates = self

@@ -4,7 +4,6 @@
 //! Both are always valid: they come only from a FEN that was checked, and from legal moves.
 
 pub(crate) mod attacks;
-#[allow(missing_docs, reason = "mostly public for `tools/` alone")]
 mod bitboard;
 mod fen;
 mod game;
@@ -19,14 +18,13 @@ mod setup;
 mod types;
 pub(crate) mod zobrist;
 
-#[doc(hidden)]
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Squares};
 pub use fen::{FenError, FenField};
 pub use game::{Ending, Game, Outcome, result_text};
 pub(crate) use moves::MAX_MOVES;
 pub use moves::{Move, MoveList};
 pub use position::{Changes, Position};
-pub use san::MoveError;
+pub use san::{Language, MoveError};
 pub use setup::{Impossible, Setup};
 pub use types::{Color, Piece, Role, Square, SquareError, Variant};
 

@@ -48,7 +48,7 @@ impl Sink for Counter {
 }
 
 impl Position {
-    #[doc(hidden)]
+    /// The moves that can be played, in no particular order.
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.generate::<ALL>(&mut moves);
@@ -209,9 +209,9 @@ impl Position {
         (blockers | attacked | (self.pinned() & mv.to().bit())).is_empty()
     }
 
-    /// Whether any sixteen bits, such as a move from the hash table, are a legal move here.
+    /// Whether a move is legal here, wherever it comes from: another position, or the hash table.
     #[inline(always)]
-    pub(crate) fn is_legal(&self, mv: Move) -> bool {
+    pub fn is_legal(&self, mv: Move) -> bool {
         let us = self.side();
         let from = mv.from();
         let to = mv.to();

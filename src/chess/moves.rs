@@ -12,11 +12,11 @@ use super::{Role, Square, Variant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
-/// On the stack, since the search must not allocate.
-#[doc(hidden)]
+/// A list of moves, which is used as a slice or a `Vec` is. It is on the stack, since the search
+/// must not allocate.
 pub type MoveList = arrayvec::ArrayVec<Move, MAX_MOVES>;
 
-/// A game can reach 218 legal moves, and a set-up board more. A side has sixteen men at most, and this
+/// A game can reach 218 legal moves, and a set-up board more. A side has sixteen pieces at most, and this
 /// allows for fifteen queens with 27 moves each, and a king.
 pub const MAX_MOVES: usize = 416;
 
@@ -69,7 +69,7 @@ impl Move {
         Square::new(self.bits() as u8)
     }
 
-    /// The target square; for castling, the rook's.
+    /// The target square; if the move [is castling](Self::is_castling), the rook's.
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square::new((self.bits() >> 6) as u8)
@@ -80,13 +80,15 @@ impl Move {
         self.bits() >> 12 == PLAIN
     }
 
+    /// Whether the move castles. Then [`Self::to`] is the rook's square, and not the king's target.
     #[inline(always)]
-    pub(crate) const fn is_castling(self) -> bool {
+    pub const fn is_castling(self) -> bool {
         self.bits() >> 12 == CASTLING
     }
 
+    /// Whether the move captures en passant.
     #[inline(always)]
-    pub(crate) const fn is_en_passant(self) -> bool {
+    pub const fn is_en_passant(self) -> bool {
         self.bits() >> 12 == EN_PASSANT
     }
 

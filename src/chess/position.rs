@@ -1,9 +1,28 @@
 //! A legal position, and how a move changes it.
 
-use super::{Bitboard, Color, Move, Piece, Role, Square, attacks, zobrist};
+use std::hash::{Hash, Hasher};
+
+use super::{Bitboard, Color, Move, MoveError, Piece, Role, Square, attacks, zobrist};
 
 /// A position is small enough to copy, so a move makes a new one and nothing is ever unmade.
 /// It comes only from a FEN that was checked, or from a legal move.
+///
+/// It is displayed and parsed as a FEN. Two positions are equal if their FENs are, move counters
+/// included; [`Self::key`] compares them without those.
+///
+/// ```
+/// use vezir::{Color, Position};
+///
+/// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+/// let check = position.parse_san("Rh8+")?;
+/// assert!(position.legal_moves().contains(&check));
+/// assert!(position.gives_check(check));
+///
+/// let next = position.play(check);
+/// assert_eq!(next.to_string(), "4k2R/8/8/8/8/8/8/4K3 b - - 1 1");
+/// assert_eq!(next.attackers_of("e8".parse()?, Color::White).len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct Position {
@@ -23,11 +42,18 @@ pub struct Position {
     en_passant: Option<Square>,
 }
 
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
 /// The pieces that a move lifts and puts down: all that an incremental evaluation needs to know.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Changes {
+    /// The piece that moves, on the square that it leaves.
     pub lifted: (Piece, Square),
+    /// That piece, or what it promotes to, on the square that it reaches.
     pub placed: (Piece, Square),
     /// A captured piece, or the rook that castles.
     pub also_lifted: Option<(Piece, Square)>,
@@ -42,25 +68,25 @@ impl Position {
         self.side
     }
 
-    #[doc(hidden)]
+    /// The squares that hold a piece.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
 
-    #[doc(hidden)]
+    /// The squares of one side's pieces.
     #[inline(always)]
     pub fn color(&self, color: Color) -> Bitboard {
         self.by_color[color.index()]
     }
 
-    #[doc(hidden)]
+    /// The squares of one kind of piece, of both sides.
     #[inline(always)]
     pub fn role(&self, role: Role) -> Bitboard {
         self.by_role[role.index()]
     }
 
-    #[doc(hidden)]
+    /// The squares of one side's pieces of one kind.
     #[inline(always)]
     pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
         self.color(color) & self.role(role)
@@ -95,8 +121,8 @@ impl Position {
         self.role(Role::Rook) | self.role(Role::Queen)
     }
 
-    /// Equal for positions that the repetition rule counts as equal.
-    #[doc(hidden)]
+    /// A Zobrist key: equal for positions that the repetition rule counts as equal. Its value may
+    /// change from one release to the next.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
@@ -108,8 +134,9 @@ impl Position {
         self.checkers.any()
     }
 
+    /// The pieces that give check.
     #[inline(always)]
-    pub(crate) fn checkers(&self) -> Bitboard {
+    pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
@@ -127,12 +154,13 @@ impl Position {
 
     /// The rooks that have kept their right to castle.
     #[inline(always)]
-    pub(crate) fn castling_rooks(&self) -> Bitboard {
+    pub fn castling_rooks(&self) -> Bitboard {
         Bitboard(u64::from(self.castling_files[0]) | u64::from(self.castling_files[1]) << 56)
     }
 
+    /// The square on which a pawn can legally capture en passant.
     #[inline(always)]
-    pub(crate) fn en_passant(&self) -> Option<Square> {
+    pub fn en_passant(&self) -> Option<Square> {
         self.en_passant
     }
 
@@ -167,12 +195,21 @@ impl Position {
     }
 
     /// Captures and promotions to a queen are noisy; all other moves are quiet.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_noisy(&self, mv: Move) -> bool {
         self.color(!self.side).has(mv.to())
             || mv.is_en_passant()
             || mv.promotion() == Some(Role::Queen)
+    }
+
+    /// Whether a legal move checks the opponent's king.
+    pub fn gives_check(&self, mv: Move) -> bool {
+        self.play(mv).in_check()
+    }
+
+    /// The pieces of `color` that attack or defend `square`, pinned ones included.
+    pub fn attackers_of(&self, square: Square, color: Color) -> Bitboard {
+        self.attackers(square, self.occupied()) & self.color(color)
     }
 
     /// The pieces of both sides that attack `square` if only `occupied` blocks the way.
@@ -187,7 +224,6 @@ impl Position {
     }
 
     /// What a legal move does to the board.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn changes(&self, mv: Move) -> Changes {
         let piece = self.mover(mv);
@@ -218,13 +254,24 @@ impl Position {
 
     /// The position after a legal move, by [copy-make](https://www.chessprogramming.org/Copy-Make): copying three
     /// cache lines costs no more than unmaking would, and cannot go wrong.
-    #[doc(hidden)]
+    ///
+    /// The search calls this, so only a debug build checks that the move is legal. For a move that may
+    /// come from another position, use [`Self::try_play`].
     #[inline(always)]
     #[must_use]
     pub fn play(&self, mv: Move) -> Self {
         let mut next = *self;
         self.play_on(&mut next, mv);
         next
+    }
+
+    /// As [`Self::play`], but a move that is not legal here is an error.
+    pub fn try_play(&self, mv: Move) -> Result<Self, MoveError> {
+        if self.is_legal(mv) {
+            Ok(self.play(mv))
+        } else {
+            Err(MoveError::Illegal(mv.to_string()))
+        }
     }
 
     /// [`Self::play`] on a copy that the caller has made. In perft's tight loop a returned position is
@@ -250,11 +297,12 @@ impl Position {
 
         if changes.lifted.0.role() == Role::Pawn {
             next.halfmove_clock = 0;
-            if mv.from().index() ^ mv.to().index() == 16 {
+            let is_double_step = mv.from().index() ^ mv.to().index() == 16;
+            if is_double_step {
                 next.offer_en_passant(mv.from().offset(self.side.forward()));
             }
         }
-        next.survey();
+        next.find_checks_and_attacks();
     }
 
     /// The position with the other side to move. Not for use in check.
@@ -265,7 +313,7 @@ impl Position {
         let mut next = *self;
         next.fullmove_number = self.fullmove_number.saturating_add(self.side as u16);
         next.switch_sides();
-        next.survey();
+        next.find_checks_and_attacks();
         next
     }
 
@@ -297,12 +345,12 @@ impl Position {
             side: setup.side,
             en_passant: None,
         };
-        setup.men().for_each(|man| position.place(man));
+        setup.men().for_each(|piece| position.place(piece));
         position.set_castling_rooks(setup.castling_rooks);
         if let Some(square) = setup.en_passant {
             position.offer_en_passant(square);
         }
-        position.survey();
+        position.find_checks_and_attacks();
         position
     }
 
@@ -376,7 +424,7 @@ impl Position {
 
     /// Finds the checks, pins and attacked squares, which make legal move generation cheap.
     #[inline(always)]
-    fn survey(&mut self) {
+    fn find_checks_and_attacks(&mut self) {
         let us = self.side;
         let enemies = self.color(!self.side);
         let king = self.king(self.side);

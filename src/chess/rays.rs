@@ -20,8 +20,8 @@ pub fn slide(square: usize, steps: Steps, blockers: u64) -> u64 {
             if blockers & bit != 0 {
                 break;
             }
-            file = file + file_step;
-            rank = rank + rank_step;
+            file += file_step;
+            rank += rank_step;
         }
     }
     attacks

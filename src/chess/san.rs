@@ -40,9 +40,10 @@ pub(crate) enum Pattern {
     },
 }
 
-/// Whose letters name the pieces.
+/// Whose letters name the pieces: a knight is `N` in English, and `S` in German.
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Language {
     #[default]
     English,
@@ -54,6 +55,7 @@ pub enum Language {
 }
 
 impl Language {
+    /// English first.
     pub const ALL: [Self; 6] = [
         Self::English,
         Self::Turkish,
@@ -91,7 +93,7 @@ impl Language {
 
     /// What to try for moves that are illegal in the expected language. Without a letter that English
     /// lacks, `Kg1` is a slip far more often than a Turkish rook.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "pgn")]
     pub(crate) fn fallbacks(has_foreign_letter: bool) -> &'static [Self] {
         if has_foreign_letter {
             &Self::ALL
@@ -122,7 +124,7 @@ impl fmt::Display for Language {
 }
 
 /// Whether the text has the shape of a move in any language, legal or not.
-#[cfg(feature = "cli")]
+#[cfg(feature = "pgn")]
 pub(crate) fn is_move_shaped(text: &str) -> bool {
     let mut translations = Language::ALL
         .into_iter()
@@ -137,7 +139,6 @@ impl Position {
     }
 
     /// As [`Self::parse_san`], with the piece letters of `language`.
-    #[doc(hidden)]
     pub fn parse_san_in(&self, text: &str, language: Language) -> Result<Move, MoveError> {
         let english = language.translate(text.trim()).unwrap_or_default();
         let mut patterns = Pattern::readings(&english);
@@ -194,41 +195,36 @@ impl Position {
                 role => text = format!("{}{}", role.letter(), self.disambiguation(mv)),
             }
             text += &format!("{}{}", if captures { "x" } else { "" }, mv.to());
-            text.extend(
-                mv.promotion()
-                    .into_iter()
-                    .flat_map(|role| ['=', role.letter()]),
-            );
+            if let Some(role) = mv.promotion() {
+                text.extend(['=', role.letter()]);
+            }
         }
         let next = self.play(mv);
-        text.extend(
-            next.in_check()
-                .then(|| if next.is_checkmate() { '#' } else { '+' }),
-        );
+        if next.is_checkmate() {
+            text.push('#');
+        } else if next.in_check() {
+            text.push('+');
+        }
         text
     }
 
     /// Each move of a legal line in SAN.
-    #[cfg(feature = "cli")]
-    pub(crate) fn line_to_san(&self, moves: &[Move]) -> Vec<String> {
-        let step = |position: &mut Self, &mv: &Move| {
-            Some(std::mem::replace(position, position.play(mv)).to_san(mv))
-        };
-        moves.iter().scan(*self, step).collect()
+    pub fn line_to_san(&self, moves: &[Move]) -> Vec<String> {
+        let mut position = *self;
+        let mut line = Vec::new();
+        for &mv in moves {
+            line.push(position.to_san(mv));
+            position = position.play(mv);
+        }
+        line
     }
 
     /// The number that goes before the next move: `12.` for White, `12...` for Black.
-    #[doc(hidden)]
     pub fn move_number(&self) -> String {
-        format!(
-            "{}{}",
-            self.fullmove_number(),
-            if self.side() == Color::White {
-                "."
-            } else {
-                "..."
-            }
-        )
+        match self.side() {
+            Color::White => format!("{}.", self.fullmove_number()),
+            Color::Black => format!("{}...", self.fullmove_number()),
+        }
     }
 
     /// As little of the origin as tells `mv` from its rivals: nothing, the file, the rank or both.
@@ -238,17 +234,17 @@ impl Position {
         rivals.retain(|other| {
             other.to() == mv.to() && other.from() != from && self.mover(*other) == self.mover(mv)
         });
+        let shares_file = rivals
+            .iter()
+            .any(|other| other.from().file() == from.file());
+        let shares_rank = rivals
+            .iter()
+            .any(|other| other.from().rank() == from.rank());
         if rivals.is_empty() {
             String::new()
-        } else if rivals
-            .iter()
-            .all(|other| other.from().file() != from.file())
-        {
+        } else if !shares_file {
             from.file_letter().to_string()
-        } else if rivals
-            .iter()
-            .all(|other| other.from().rank() != from.rank())
-        {
+        } else if !shares_rank {
             (from.rank() + 1).to_string()
         } else {
             from.to_string()
@@ -360,11 +356,13 @@ impl Pattern {
             } => {
                 // Castling can be written as a step only with both squares: `e1g1` or `e1h1`, never `Kh1`.
                 let by_squares = mv.is_castling() && file.is_some() && rank.is_some();
-                (if by_squares {
+                let target_fits = if by_squares {
                     to == mv.to() || to == mv.written_target(Variant::Standard)
                 } else {
                     to == mv.to() && !mv.is_castling()
-                }) && promotion == mv.promotion()
+                };
+                target_fits
+                    && promotion == mv.promotion()
                     && role.is_none_or(|role| role == position.mover(mv).role())
                     && file.is_none_or(|file| file == mv.from().file())
                     && rank.is_none_or(|rank| rank == mv.from().rank())

@@ -6,7 +6,6 @@ use super::{Bitboard, Move, Position, Role, attacks};
 
 impl Role {
     /// The textbook value, in hundredths of a pawn. A king is never captured.
-    #[doc(hidden)]
     #[inline(always)]
     pub const fn value(self) -> i32 {
         [100, 300, 300, 500, 900, 0][self.index()]
@@ -15,7 +14,6 @@ impl Role {
 
 impl Position {
     /// Whether a legal move gains at least `threshold` in the exchange that it starts.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castling() {
@@ -53,7 +51,8 @@ impl Position {
             if role == Role::King && (attackers & self.color(winner)).any() {
                 break;
             }
-            // A tie goes to the side that started, hence the 1.
+            // An exchange that ends exactly on the threshold counts for the side that started it.
+            // Subtracting 1 here keeps that so each time the sides swap.
             surplus = exposed.value() - surplus - 1;
             winner = !winner;
             exposed = role;

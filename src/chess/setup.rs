@@ -3,14 +3,19 @@
 use super::{Bitboard, Color, Piece, Position, Role, Square};
 
 /// Any arrangement of pieces, possible or not.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Setup {
+    /// What stands on each square, by [`Square::index`].
     pub board: [Option<Piece>; 64],
+    /// The side to move.
     pub side: Color,
+    /// The rooks that may still castle.
     pub castling_rooks: Bitboard,
+    /// The square that a pawn has just skipped.
     pub en_passant: Option<Square>,
+    /// Plies since the last capture or pawn move.
     pub halfmove_clock: u8,
+    /// The number of the next move.
     pub fullmove_number: u16,
 }
 
@@ -24,8 +29,8 @@ pub enum Impossible {
     /// The square of such a pawn.
     #[error("there is a pawn on {0}, on the first or last rank")]
     PawnOnBackRank(Square),
-    /// The side has more than sixteen men.
-    #[error("{0} has too much material: more than sixteen men")]
+    /// The side has more than sixteen pieces.
+    #[error("{0} has too much material: more than sixteen pieces")]
     Material(Color),
     /// This side's king could be taken.
     #[error("{0} is in check but is not to move")]
@@ -35,8 +40,8 @@ pub enum Impossible {
     TooManyCheckers(Color),
 }
 
-#[doc(hidden)]
 impl Setup {
+    /// No pieces, and White to move.
     pub const EMPTY: Self = Self {
         board: [None; 64],
         side: Color::White,
@@ -48,9 +53,9 @@ impl Setup {
 
     /// Refuses an impossible board. Castling and en passant rights that it cannot have are dropped.
     pub fn validate(mut self) -> Result<Position, Impossible> {
-        Color::ALL
-            .into_iter()
-            .try_for_each(|color| self.check_material(color))?;
+        for color in Color::ALL {
+            self.check_material(color)?;
+        }
         self.castling_rooks =
             self.possible_castling(Color::White) | self.possible_castling(Color::Black);
         self.en_passant = self.skipped_square();
@@ -58,7 +63,7 @@ impl Setup {
         // Checks can be found only on a built position, which needs no more than one king a side.
         let position = Position::assemble(&self);
         let idle_king = position.king(!self.side);
-        if (position.attackers(idle_king, position.occupied()) & position.color(self.side)).any() {
+        if position.attackers_of(idle_king, self.side).any() {
             return Err(Impossible::IdleSideInCheck(!self.side));
         }
         if position.checkers().len() > 2 {
@@ -84,24 +89,22 @@ impl Setup {
         )
     }
 
-    /// Sixteen men bound the length of a move list, and the features that the network can have active.
+    /// Sixteen pieces bound the length of a move list, and the features that the network can have active.
     fn check_material(&self, color: Color) -> Result<(), Impossible> {
         let kings = self.pieces(color, Role::King).len();
         if kings != 1 {
             return Err(Impossible::Kings(color, kings));
         }
-        if let Some(square) = (self.pieces(color, Role::Pawn) & Bitboard::BACK_RANKS)
-            .into_iter()
-            .next()
-        {
+        let misplaced_pawns = self.pieces(color, Role::Pawn) & Bitboard::BACK_RANKS;
+        if let Some(square) = misplaced_pawns.into_iter().next() {
             return Err(Impossible::PawnOnBackRank(square));
         }
         // Games at odds start with material that no promotions could give, so any kind will do.
-        let men = self
+        let count = self
             .men()
             .filter(|(piece, _)| piece.color() == color)
             .count();
-        if men > 16 {
+        if count > 16 {
             Err(Impossible::Material(color))
         } else {
             Ok(())

@@ -70,7 +70,7 @@ proptest! {
     #[test]
     fn keys_and_all_else_equal_those_of_a_position_read_afresh(game in games()) {
         for position in game.positions() {
-            prop_assert_eq!(&Position::from_fen(&position.to_fen(), Variant::Standard).unwrap(), position);
+            prop_assert_eq!(&position.to_string().parse::<Position>().unwrap(), position);
         }
     }
 
@@ -209,9 +209,19 @@ fn a_fen_is_repaired_where_it_can_be_and_refused_where_not() {
         read("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 9"),
         "4r1k1/8/8/3pP3/8/8/8/4K3 w - - 0 9"
     );
-    assert!(read("k7/8/8/8/8/P7/PPPPPPPP/KNNNNNNN w").contains("sixteen men"));
+    assert!(read("k7/8/8/8/8/P7/PPPPPPPP/KNNNNNNN w").contains("sixteen pieces"));
     let odds = "nnnnknnn/pppppppp/8/8/8/8/PPPPPPPP/1Q1QK1Q1 w - - 0 1";
     assert_eq!(read(odds), odds);
+    for ending in [";", " ;", "; \r\n"] {
+        assert_eq!(
+            format!("{odds}{ending}")
+                .parse::<Position>()
+                .unwrap()
+                .to_string(),
+            odds
+        );
+    }
+    assert!(read("k7/8/8/8/8/8/8/K7 w - - 0 1; bm Ka2").contains("move number"));
     assert!(read("k7/8/8/8/8/8/8/RK6 w").contains("not to move"));
     assert!(read("k7/8/8/8/8/8/8/K7 w - - x").contains("halfmove clock"));
 }
@@ -228,4 +238,29 @@ fn all_three_castling_notations_mean_the_same_rooks() {
     assert_eq!(read("KQkq"), read("GAhb"));
     assert_eq!(read("KBgq"), read("GBgb"));
     assert_ne!(read("KQkq").key(), read("KBgq").key());
+}
+
+#[test]
+fn a_list_of_moves_is_played_whole_or_not_at_all() {
+    let mut game = Game::after("e4");
+    assert_eq!(
+        game.play_san("e5 Ke3"),
+        Err(MoveError::Illegal("Ke3".into()))
+    );
+    assert_eq!(game.moves().len(), 1);
+}
+
+#[test]
+fn a_move_from_another_position_is_refused() {
+    let start = Position::start();
+    let mv = start.parse_san("e4").unwrap();
+    let next = start.try_play(mv).unwrap();
+    assert_eq!(next.try_play(mv), Err(MoveError::Illegal("e2e4".into())));
+}
+
+#[test]
+fn transpositions_meet_in_a_set() {
+    let games = ["Nf3 Nf6 Nc3", "Nc3 Nf6 Nf3", "Nc3 Nc6 Nf3"].map(Game::after);
+    let set: std::collections::HashSet<_> = games.iter().map(Game::position).collect();
+    assert_eq!(set.len(), 2);
 }

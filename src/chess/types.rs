@@ -145,7 +145,7 @@ impl Piece {
     }
 
     /// The letter in a FEN: upper case for White.
-    pub(crate) const fn letter(self) -> char {
+    pub const fn letter(self) -> char {
         b"PpNnBbRrQqKk"[self.index()] as char
     }
 }
@@ -234,7 +234,7 @@ pub enum Variant {
 }
 
 impl Variant {
-    #[doc(hidden)]
+    /// The variant that a flag such as `UCI_Chess960` names.
     pub const fn chess960_if(chess960: bool) -> Self {
         if chess960 {
             Self::Chess960
