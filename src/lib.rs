@@ -18,16 +18,17 @@
 //! small its stack. For a program that already speaks UCI, there is [`uci`].
 //!
 //! With `default-features = false` the crate leaves out the `vezir` program and what only that needs.
+//! The features `pgn` and `review` then bring back the modules of those names.
 //!
 //! # For readers of the source
 //!
 //! Imports point one way: `cli` → `uci` | `play` → `analysis` → `engine` → `search` →
-//! `eval` | `syzygy` | `book` → `chess`. The small modules `cpu`, `memory`, `platform` and `text` serve
+//! `eval` | `syzygy` | `book` | `formats` → `chess`. The small modules `cpu`, `memory`, `platform` and `text` serve
 //! them all.
 
 #![warn(missing_docs)]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "review")]
 mod analysis;
 mod book;
 pub mod chess;
@@ -38,6 +39,8 @@ mod cpu;
 mod engine;
 #[allow(missing_docs, reason = "mostly public for `tools/` alone")]
 mod eval;
+#[cfg(feature = "pgn")]
+pub mod formats;
 #[allow(missing_docs, reason = "mostly public for `tools/` alone")]
 mod memory;
 mod perft;
@@ -57,6 +60,9 @@ pub use engine::{
     Statistics, TablebaseError,
 };
 pub use eval::{NetworkError, Score, UciScore};
+#[cfg(feature = "pgn")]
+#[doc(inline)]
+pub use formats::pgn;
 #[cfg(target_family = "wasm")]
 pub use platform::{Host, set_host};
 
@@ -64,9 +70,6 @@ pub use platform::{Host, set_host};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod files;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod formats;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -78,6 +81,6 @@ pub use engine::stack;
 pub use eval::{format as network, wdl};
 
 /// The examples of the manual run as tests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "review"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryManual;

@@ -11,6 +11,7 @@ use crate::chess::{FenError, MoveError, Position, Variant};
 /// One line of an EPD file.
 #[derive(Clone, Debug)]
 pub struct Epd {
+    /// The record's FEN.
     pub position: Position,
     /// Each opcode, in lower case, with its operands. A quoted string is one operand.
     pub operations: Vec<(String, Vec<String>)>,
@@ -20,16 +21,23 @@ pub struct Epd {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct EpdError {
+    /// From 1.
     pub line: usize,
+    /// What is wrong there.
     pub cause: EpdErrorKind,
 }
 
+/// What is wrong with a line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum EpdErrorKind {
+    /// The bytes gave no text.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// The position cannot be read.
     #[error(transparent)]
     Fen(#[from] FenError),
+    /// A string runs to the end of the line.
     #[error("a quote is not closed")]
     UnclosedQuote,
     /// They would lead to another position than the one that is given.
@@ -38,6 +46,7 @@ pub enum EpdErrorKind {
     /// An opcode, and what is wrong with one of its moves.
     #[error("{0}: {1}")]
     Move(&'static str, MoveError),
+    /// The operand of `dm`.
     #[error("'{0}' is not a number of moves to mate")]
     MateLength(String),
 }
@@ -162,13 +171,11 @@ impl<I: Iterator<Item = io::Result<String>>> Iterator for EpdReader<I> {
 fn split_fen(mut rest: &str) -> (Vec<&str>, &str) {
     let mut fields = Vec::new();
     while fields.len() < 6 {
-        let (word, after) = rest.split_at(
-            rest.find(|c: char| c == ';' || c.is_whitespace())
-                .unwrap_or(rest.len()),
-        );
+        let end = rest.find(|c: char| c == ';' || c.is_whitespace());
+        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
         // After the four fields of EPD, only digits can still be a FEN's counters.
-        if word.is_empty() || (fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit()))
-        {
+        let is_opcode = fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit());
+        if word.is_empty() || is_opcode {
             break;
         }
         fields.push(word);
@@ -245,11 +252,10 @@ fn is_next_opcode(word: &str, current: &str, after_string: bool, before_string: 
     // `c4` and `d4` are moves too, so only their neighbours can tell.
     let numbered = (is_numbered(word, 'c') && before_string)
         || (is_numbered(word, 'd') && is_numbered(current, 'd'));
-    numbered
-        || (!in_comment
-            && OPCODES
-                .iter()
-                .any(|opcode| opcode.eq_ignore_ascii_case(word)))
+    let is_known = OPCODES
+        .iter()
+        .any(|opcode| opcode.eq_ignore_ascii_case(word));
+    numbered || (is_known && !in_comment)
 }
 
 /// The string that `text` starts inside, and what follows its closing quote.

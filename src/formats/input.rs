@@ -5,24 +5,21 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use encoding_rs::Encoding;
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
+use super::unpack::{Stream, peek, unpack};
 use super::{Epd, EpdReader, InputError};
 use crate::chess::Variant;
 use crate::text::Lines;
 
 /// How much text the detector sees before a line is decoded. One name alone often fits several encodings.
 const SAMPLE_BYTES: usize = 1 << 20;
-
-type Stream<'a> = Box<dyn Read + 'a>;
 
 /// The [`lines`] of a file.
 pub fn open(path: &Path) -> io::Result<DecodedLines<'static>> {
@@ -99,14 +96,12 @@ impl DecodedLines<'_> {
         self.guess = self.detector.guess(None, Utf8Detection::Allow);
     }
 
-    fn decode(&self, line: &[u8]) -> io::Result<String> {
+    /// A byte that the encoding does not allow becomes U+FFFD, the replacement character.
+    fn decode(&self, line: &[u8]) -> String {
         // On any line, since joining files leaves BOMs in the middle.
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let encoding = self.known.unwrap_or(self.guess);
-        let text = encoding.decode_without_bom_handling_and_without_replacement(line);
-        Ok(text
-            .ok_or(InputError::NotInEncoding(encoding.name()))?
-            .into_owned())
+        encoding.decode_without_bom_handling(line).0.into_owned()
     }
 }
 
@@ -121,40 +116,7 @@ impl Iterator for DecodedLines<'_> {
                 line => self.ahead.push_back(line),
             }
         }
-        Some(self.ahead.pop_front()?.and_then(|line| self.decode(&line)))
-    }
-}
-
-/// The first bytes, and a stream that still starts with them: a pipe cannot be rewound.
-fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
-    let mut head = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut head)?;
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
-}
-
-/// Goes by the magic number rather than the file's name, which standard input lacks.
-fn unpack(stream: Stream) -> io::Result<Stream> {
-    let (head, stream) = peek(stream)?;
-    let refuse = |extension| Err(InputError::Archive(extension).into());
-    match head[..] {
-        [0x1f, 0x8b, ..] => Ok(Box::new(Unpacker(
-            "gz",
-            flate2::read::MultiGzDecoder::new(stream),
-        ))),
-        // The second is a skippable frame, with which a parallel compressor starts its files.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            let frames = ZstdFrames {
-                source: BufReader::new(stream),
-                frame: FrameDecoder::new(),
-            };
-            Ok(Box::new(Unpacker("zst", frames)))
-        }
-        [b'P', b'K', 3 | 5, 4 | 6] => refuse("zip"),
-        [b'B', b'Z', b'h', b'1'..=b'9'] => refuse("bz2"),
-        [0xfd, b'7', b'z', b'X'] => refuse("xz"),
-        [b'7', b'z', 0xbc, 0xaf] => refuse("7z"),
-        [b'R', b'a', b'r', b'!'] => refuse("rar"),
-        _ => Ok(stream),
+        Some(self.ahead.pop_front()?.map(|line| self.decode(&line)))
     }
 }
 
@@ -165,86 +127,17 @@ fn with_ascii_newlines<'a>(
     given: Option<&'static Encoding>,
 ) -> io::Result<(Stream<'a>, Option<&'static Encoding>)> {
     let (head, stream) = peek(stream)?;
-    match Encoding::for_bom(&head)
-        .map(|(encoding, _)| encoding)
-        .or(given)
-    {
-        Some(wide) if !wide.is_ascii_compatible() => Ok((
-            Box::new(
-                DecodeReaderBytesBuilder::new()
-                    .encoding(Some(wide))
-                    .build(stream),
-            ),
-            Some(UTF_8),
-        )),
+    let from_bom = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
+    match from_bom.or(given) {
+        Some(wide) if !wide.is_ascii_compatible() => {
+            let utf8 = DecodeReaderBytesBuilder::new()
+                .encoding(Some(wide))
+                .build(stream);
+            Ok((Box::new(utf8), Some(UTF_8)))
+        }
         // Read as bytes, UTF-16 would pass for prose with no game in it, and hide the cause.
         None if head.contains(&0) => Err(InputError::ZeroBytes.into()),
         known => Ok((stream, known)),
-    }
-}
-
-/// A decompressor whose complaints all become [`InputError::Damaged`].
-struct Unpacker<R>(&'static str, R);
-
-impl<R: Read> Read for Unpacker<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1
-            .read(buffer)
-            .map_err(|error| match error.raw_os_error() {
-                Some(_) => error,
-                None => InputError::Damaged(self.0).into(),
-            })
-    }
-}
-
-/// Every frame of a Zstandard file. The crate's own stream would end, in silence, after the first.
-struct ZstdFrames<R> {
-    source: BufReader<R>,
-    frame: FrameDecoder,
-}
-
-impl<R: Read> ZstdFrames<R> {
-    fn start_frame(&mut self) -> io::Result<()> {
-        match self.frame.reset(&mut self.source) {
-            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                length,
-                ..
-            })) => {
-                let skipped = io::copy(
-                    &mut self.source.by_ref().take(length.into()),
-                    &mut io::sink(),
-                )?;
-                if skipped == u64::from(length) {
-                    Ok(())
-                } else {
-                    Err(io::ErrorKind::UnexpectedEof.into())
-                }
-            }
-            other => other.map_err(io::Error::other),
-        }
-    }
-}
-
-impl<R: Read> Read for ZstdFrames<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // A block at a time, so that a small file which unpacks to gigabytes takes little memory.
-        // The checksum can be compared only once all of a frame's text has been taken.
-        while self.frame.can_collect() == 0 {
-            let stored = self.frame.get_checksum_from_data();
-            if !self.frame.is_finished() {
-                let one_block = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame
-                    .decode_blocks(&mut self.source, one_block)
-                    .map_err(io::Error::other)?;
-            } else if stored.is_some() && stored != self.frame.get_calculated_checksum() {
-                return Err(io::ErrorKind::InvalidData.into());
-            } else if self.source.fill_buf()?.is_empty() {
-                return Ok(0);
-            } else {
-                self.start_frame()?;
-            }
-        }
-        self.frame.read(buffer)
     }
 }
 
@@ -292,7 +185,7 @@ mod tests {
     }
 
     #[test]
-    fn text_that_its_encoding_does_not_explain_is_refused() {
+    fn utf16_needs_a_bom_or_a_name_and_a_bad_byte_costs_one_character() {
         let utf16: Vec<u8> = "1. e4\n*"
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
@@ -302,10 +195,7 @@ mod tests {
             read(&utf16, Some(encoding_rs::UTF_16LE)).unwrap(),
             "1. e4\n*"
         );
-        assert_eq!(
-            read(b"M\xfcller", Some(UTF_8)),
-            Err(InputError::NotInEncoding("UTF-8"))
-        );
+        assert_eq!(read(b"M\xfcller", Some(UTF_8)), Ok("M\u{fffd}ller".into()));
     }
 
     #[test]
@@ -317,6 +207,8 @@ mod tests {
             ("zst", zst),
         ] {
             assert_eq!(read(&file, None).unwrap(), "one\ntwo");
+            let padded = [file.clone(), vec![0; 20_000]].concat();
+            assert_eq!(read(&padded, None).unwrap(), "one\ntwo");
             assert_eq!(
                 read(&file[..file.len() - 5], None),
                 Err(InputError::Damaged(extension))
@@ -331,6 +223,12 @@ mod tests {
         assert_eq!(
             read(b"PK\x03\x04...", None),
             Err(InputError::Archive("zip"))
+        );
+        // What `echo a | zstd --long=31 --no-check` writes.
+        let long_window = b"\x28\xb5\x2f\xfd\x00\xa8\x11\x00\x00a\n";
+        assert_eq!(
+            read(long_window, None),
+            Err(InputError::WindowTooLarge(2048))
         );
         assert_eq!(read(b"BZh91AY", None), Err(InputError::Archive("bz2")));
     }

@@ -7,6 +7,9 @@ use super::lexer::Token;
 use super::{MAX_NESTING, PgnError, PgnErrorKind, PgnWarning, PgnWarningKind};
 use crate::text::excerpt;
 
+/// What the decoder puts in the place of a byte that is no text.
+const BAD_BYTE: &str = "\u{fffd}";
+
 /// A part of the movetext, with the line on which it starts.
 pub struct MovetextElement {
     pub line: usize,
@@ -20,6 +23,8 @@ pub enum Content {
         ellipsis: bool,
     },
     Move(String),
+    /// A word that cannot be a move.
+    OtherWord(String),
     Glyph(u8),
     Comment(String),
     /// What stands between round brackets. Usually it is a variation.
@@ -43,10 +48,13 @@ pub struct GameDraft {
     outer: Vec<Vec<MovetextElement>>,
     /// The result that ends the movetext.
     pub result: Option<&'static str>,
-    /// Words on the main line, be they moves or not.
+    /// Moves on the main line, be they legal or not.
     plies: usize,
     /// A move number has been seen, so the tags are over even if no move has come.
     numbered: bool,
+    /// The main line's first move number, and its latest.
+    first_number: Option<u32>,
+    last_number: Option<u32>,
     /// The last token's line, and whether a blank line has come since.
     pub last_line: usize,
     after_blank: bool,
@@ -86,9 +94,11 @@ impl GameDraft {
             _ if !self.outer.is_empty() => false,
             // Some number Black's first move too, and without an ellipsis: `1. e4 1. e5`.
             Token::Number {
-                value: 1,
+                value,
                 ellipsis: false,
-            } => self.plies > 1 || (self.plies == 1 && line > self.last_line),
+            } if self.restarts_numbers(*value) => {
+                self.plies > 1 || (self.plies == 1 && line > self.last_line)
+            }
             // With neither tags nor numbers, a blank line is all that can part two games.
             Token::Word(_) => {
                 self.after_blank && self.plies > 0 && !self.numbered && self.tags.is_empty()
@@ -97,12 +107,31 @@ impl GameDraft {
         }
     }
 
+    /// Whether a move number goes back to a game's start. That is 1, or 0 in a file that counts from 0.
+    fn restarts_numbers(&self, number: u32) -> bool {
+        match number {
+            0 => self.first_number == Some(0),
+            1 => self.last_number != Some(0),
+            _ => false,
+        }
+    }
+
     /// Takes the next token. Even after a fault it keeps the counts by which the game's end is found.
     pub fn add(&mut self, line: usize, token: Token) {
-        self.after_blank = token == Token::BlankLine;
-        if self.after_blank {
-            return;
+        match &token {
+            Token::BlankLine => {
+                self.after_blank = true;
+                return;
+            }
+            // These have no say in where the game ends.
+            Token::Markup(text) => return self.warn(PgnWarning::passed_over(line, text)),
+            Token::OtherWord(word) => return self.push(line, Content::OtherWord(word.clone())),
+            Token::Tag(_, text) | Token::Comment(text) if text.contains(BAD_BYTE) => {
+                self.warn(PgnWarning::passed_over(line, BAD_BYTE));
+            }
+            _ => {}
         }
+        self.after_blank = false;
         let on_main_line = self.outer.is_empty();
         self.last_line = line;
         self.after_inner_result = !on_main_line && matches!(token, Token::Result(_));
@@ -112,8 +141,8 @@ impl GameDraft {
             // In a variation a result is only the annotator's remark.
             Token::Result(result) => self.push(line, Content::Comment(result.into())),
             Token::Comment(text) => {
-                if self.fault.is_none() && text.matches('{').count() > text.matches('}').count() {
-                    self.warnings.push(PgnWarning {
+                if text.matches('{').count() > text.matches('}').count() {
+                    self.warn(PgnWarning {
                         line,
                         cause: PgnWarningKind::BraceInComment,
                     });
@@ -123,6 +152,10 @@ impl GameDraft {
             Token::Glyph(glyph) => self.push(line, Content::Glyph(glyph)),
             Token::Number { value, ellipsis } => {
                 self.numbered = true;
+                if on_main_line {
+                    self.first_number.get_or_insert(value);
+                    self.last_number = Some(value);
+                }
                 self.push(line, Content::Number { value, ellipsis });
             }
             Token::Word(word) => {
@@ -139,7 +172,7 @@ impl GameDraft {
                 self.numbered |= matches!(cause, PgnErrorKind::UnclosedComment);
                 self.fail(line, cause);
             }
-            Token::BlankLine => {}
+            Token::BlankLine | Token::Markup(_) | Token::OtherWord(_) => {}
         }
     }
 
@@ -153,26 +186,37 @@ impl GameDraft {
         if !self.outer.is_empty() {
             self.fail(self.last_line, PgnErrorKind::UnclosedVariation);
         }
-        // Where the tag says that both sides forfeited, a last `0-0` with no number is not castling.
-        let forfeited = self
+        let result_tag = self
             .tag_places
             .get("result")
-            .is_some_and(|&place| self.tags[place].1.trim() == "0-0");
-        let last = self
+            .map(|&place| self.tags[place].1.trim());
+        if result_tag == Some("0-0") && self.result.is_none() {
+            self.remove_double_forfeit();
+        }
+    }
+
+    /// Where the tag says that both sides forfeited, a last `0-0` with no number is not castling.
+    fn remove_double_forfeit(&mut self) {
+        let is_comment = |element: &MovetextElement| matches!(element.content, Content::Comment(_));
+        let Some(last) = self
             .elements
             .iter()
-            .rposition(|element| !matches!(element.content, Content::Comment(_)));
-        if let Some(place) = last.filter(|_| forfeited && self.result.is_none())
-            && matches!(&self.elements[place].content, Content::Move(word) if word == "0-0")
-            && !matches!(
-                self.elements[..place].last(),
-                Some(MovetextElement {
-                    content: Content::Number { .. },
-                    ..
-                })
-            )
-        {
-            self.elements.remove(place);
+            .rposition(|element| !is_comment(element))
+        else {
+            return;
+        };
+        let is_forfeit =
+            matches!(&self.elements[last].content, Content::Move(word) if word == "0-0");
+        let has_number =
+            last > 0 && matches!(self.elements[last - 1].content, Content::Number { .. });
+        if is_forfeit && !has_number {
+            self.elements.remove(last);
+        }
+    }
+
+    fn warn(&mut self, warning: PgnWarning) {
+        if self.fault.is_none() {
+            self.warnings.push(warning);
         }
     }
 
@@ -202,13 +246,13 @@ impl GameDraft {
                 self.tag_places.insert(name.to_lowercase(), self.tags.len());
                 self.tags.push((name, value));
             }
-            Some(&place) if self.tags[place].1 == value || self.fault.is_some() => {}
+            Some(&place) if self.tags[place].1 == value => {}
             Some(_) => {
                 let cause = PgnWarningKind::DuplicateTag {
                     name: excerpt(&name),
                     value: excerpt(&value),
                 };
-                self.warnings.push(PgnWarning { line, cause });
+                self.warn(PgnWarning { line, cause });
             }
         }
     }
@@ -221,7 +265,7 @@ impl fmt::Display for Content {
             Self::Number { value, ellipsis } => {
                 write!(f, "{value}{}", if *ellipsis { "..." } else { "." })
             }
-            Self::Move(text) | Self::Comment(text) => f.write_str(text),
+            Self::Move(text) | Self::OtherWord(text) | Self::Comment(text) => f.write_str(text),
             Self::Glyph(glyph) => write!(f, "${glyph}"),
             Self::Brackets(inner) => {
                 f.write_str("(")?;

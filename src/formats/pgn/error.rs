@@ -7,21 +7,27 @@ use super::{MAX_GAME_BYTES, MAX_NESTING};
 use crate::chess::san::Language;
 use crate::chess::{FenError, MoveError};
 use crate::formats::InputError;
+use crate::text::excerpt;
 
 /// Why a game is left out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct PgnError {
+    /// From 1.
     pub line: usize,
+    /// What is wrong there.
     pub cause: PgnErrorKind,
 }
 
+/// What is wrong with a game.
+#[allow(missing_docs, reason = "the messages say it all")]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PgnErrorKind {
     /// The bytes gave no text. Between two games, neither of them is lost by it.
     #[error(transparent)]
     Input(InputError),
-    /// Something in square brackets, among the tags or the moves.
+    /// A `[` that is not closed, or a damaged tag without which the moves would be misread.
     #[error("'{0}' is not a tag")]
     NotATag(String),
     /// Any but standard chess and Chess960.
@@ -54,14 +60,19 @@ pub enum PgnErrorKind {
 /// Text that was passed over, or was not taken at its word. No game is lost by it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PgnWarning {
+    /// From 1.
     pub line: usize,
+    /// What was done there.
     pub cause: PgnWarningKind,
 }
 
+/// What the reader passed over or assumed.
+#[allow(missing_docs, reason = "the messages say it all")]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PgnWarningKind {
     /// `text` is how it starts. It runs over `lines` lines.
-    #[error("passed over {}'{text}'", if *lines > 1 { format!("{lines} lines of text, from ") } else { String::new() })]
+    #[error("passed over {}", describe_passed_text(text, *lines))]
     PassedOver { text: String, lines: usize },
     /// `value` is the one that is not kept.
     #[error("the tag {name} comes again: its first value is kept, and not '{value}'")]
@@ -87,6 +98,26 @@ pub enum PgnWarningKind {
         written: String,
         taken: &'static str,
     },
+}
+
+fn describe_passed_text(text: &str, lines: usize) -> String {
+    if lines > 1 {
+        format!("{lines} lines of text, from '{text}'")
+    } else if text.chars().eq([char::REPLACEMENT_CHARACTER]) {
+        format!("a byte that the text's encoding does not allow: '{text}' stands in its place")
+    } else {
+        format!("'{text}'")
+    }
+}
+
+impl PgnWarning {
+    pub(super) fn passed_over(line: usize, text: &str) -> Self {
+        let cause = PgnWarningKind::PassedOver {
+            text: excerpt(text),
+            lines: 1,
+        };
+        Self { line, cause }
+    }
 }
 
 impl fmt::Display for PgnWarning {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 
+use super::movetext::{self, is_space};
 use super::{MAX_GAME_BYTES, PgnErrorKind};
 use crate::formats::InputError;
 use crate::text::excerpt;
@@ -22,8 +23,12 @@ pub enum Token {
         value: u32,
         ellipsis: bool,
     },
-    /// A move, or else text that has no place in a game.
+    /// What may be meant as a move, legal or not.
     Word(String),
+    /// A word that cannot be a move: an unknown sign, or prose.
+    OtherWord(String),
+    /// Square brackets that hold no tag, such as a forum's `[pgn]`.
+    Markup(String),
     /// The standard gives it no meaning, but it is often the only sign that a game has ended.
     BlankLine,
     /// A fault is a token too, so that the reader can go on to the end of the broken game.
@@ -46,30 +51,19 @@ pub struct Lexer<I> {
     unbalanced_until: usize,
 }
 
-/// The signs that people write for glyphs.
-#[rustfmt::skip]
-const SIGNS: [(&str, u8); 40] = [
-    ("!", 1), ("?", 2), ("!!", 3), ("‼", 3), ("??", 4), ("⁇", 4), ("!?", 5), ("⁉", 5), ("?!", 6), ("⁈", 6),
-    ("□", 7), ("=", 10), ("∞", 13), ("+=", 14), ("+/=", 14), ("⩲", 14), ("=+", 15), ("=/+", 15), ("⩱", 15),
-    ("+/-", 16), ("±", 16), ("-/+", 17), ("∓", 17), ("+-", 18), ("+–", 18), ("+−", 18), ("-+", 19),
-    ("–+", 19), ("−+", 19), ("+--", 20), ("⨀", 22), ("⟳", 32), ("↑", 36), ("→", 40), ("=/∞", 44),
-    ("⇆", 132), ("⨁", 138), ("∆", 140), ("⌓", 142), ("≤", 143),
-];
-/// The glyph for the `N` that books put after a new move.
-const NOVELTY: u8 = 146;
-/// What may stand between the two halves of a result. German sources use the colon.
-const DASHES: [char; 6] = ['-', '–', '—', '−', '‑', ':'];
+const OPENING_QUOTES: [char; 4] = ['"', '“', '”', '„'];
+/// On a longer line than this, a damaged tag is an error, and the rest of the line is not read.
+const LONG_LINE_BYTES: usize = 16 << 10;
 
 /// A place in the text ahead: a count of lines from the current one, and a byte in that line.
 type Place = (usize, usize);
 
 impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     pub fn new(lines: I) -> Self {
-        let (ahead, line) = Default::default();
         Self {
             lines,
-            ahead,
-            line,
+            ahead: VecDeque::new(),
+            line: String::new(),
             at: 0,
             line_number: 0,
             bytes: 0,
@@ -121,15 +115,12 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
             let rest = self.rest();
             let (token, length) = match rest.chars().next()? {
                 '{' => return Some((line, self.comment())),
-                '[' => match tag(rest) {
-                    Some((name, value, length)) => (Some(Token::Tag(name.into(), value)), length),
-                    None => (
-                        Some(Token::Broken(PgnErrorKind::NotATag(excerpt(rest)))),
-                        rest.len(),
-                    ),
-                },
+                '[' => {
+                    let (token, length) = square_brackets(rest);
+                    (Some(token), length)
+                }
                 ';' => (Some(Token::Comment(rest[1..].trim().into())), rest.len()),
-                _ => movetext(rest),
+                _ => movetext::token(rest),
             };
             self.skip(length);
             if let Some(token) = token {
@@ -144,7 +135,7 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
             .pop_front()
             .or_else(|| Some(self.lines.next()?.map_err(InputError::from)))?;
         self.bytes += std::mem::take(&mut self.line).len() + 1;
-        self.line_number = self.line_number + 1;
+        self.line_number += 1;
         self.at = 0;
         Some(line.map(|line| self.line = line))
     }
@@ -201,8 +192,11 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
                 break;
             };
             let text = line[from..].trim_start();
-            if count > 0 && (is_tag_line(text) || (after_blank && text.starts_with("1."))) {
-                next_game = next_game.or(Some((count, 0)).filter(|_| first_close.is_none()));
+            let starts_game = is_tag_line(text) || (after_blank && text.starts_with("1."));
+            if count > 0 && starts_game {
+                if first_close.is_none() {
+                    next_game.get_or_insert((count, 0));
+                }
                 // One game's tags may lie inside a comment, but the search for a balance ends at the next.
                 if has_brace && (first_close.is_some() || next_game != Some((count, 0))) {
                     break;
@@ -213,7 +207,7 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
             bytes += text.len() + 1;
             for (at, brace) in line[from..].match_indices(['{', '}']) {
                 if brace == "{" {
-                    depth = depth + 1;
+                    depth += 1;
                     has_brace = true;
                     continue;
                 }
@@ -231,9 +225,27 @@ impl<I: Iterator<Item = io::Result<String>>> Lexer<I> {
     }
 }
 
-/// With control characters such as DOS's end-of-file mark, and those that are invisible in text from the web.
-pub fn is_space(c: char) -> bool {
-    c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{feff}' | ',')
+/// The token that starts with `[`, and its length.
+pub fn square_brackets(text: &str) -> (Token, usize) {
+    if let Some((name, value, length)) = tag(text) {
+        return (Token::Tag(name.into(), value), length);
+    }
+    // A quote has just sent `tag` to the end of the line. Again and again, that would take quadratic time.
+    let was_slow = |markup: &str| markup.contains(OPENING_QUOTES) && text.len() > LONG_LINE_BYTES;
+    match text.find(']').map(|close| &text[..=close]) {
+        Some(markup) if !sets_up_board(markup) && !was_slow(markup) => {
+            (Token::Markup(markup.into()), markup.len())
+        }
+        _ => (
+            Token::Broken(PgnErrorKind::NotATag(excerpt(text))),
+            text.len(),
+        ),
+    }
+}
+
+/// Whether a damaged tag holds a FEN or names a variant. Without it the moves would be misread.
+fn sets_up_board(tag: &str) -> bool {
+    tag.matches('/').count() >= 7 || tag.to_lowercase().contains("variant")
 }
 
 /// Only a tag with quotes: inside a comment, other words in square brackets are common.
@@ -248,7 +260,7 @@ pub fn tag(text: &str) -> Option<(&str, String, usize)> {
         inside.split_at(inside.find(|c: char| !c.is_alphanumeric() && !"_+#=:-".contains(c))?);
     let (value, left) = match after.trim_start().chars().next()? {
         _ if name.is_empty() => return None,
-        '"' | '“' | '”' | '„' => quoted_value(after.trim_start())?,
+        quote if OPENING_QUOTES.contains(&quote) => quoted_value(after.trim_start())?,
         _ => bare_value(after)?,
     };
     Some((name, value, text.len() - left.len()))
@@ -283,138 +295,12 @@ fn bare_value(text: &str) -> Option<(String, &str)> {
     let (value, left) = text
         .split_once(']')
         .filter(|(value, _)| !value.contains('"'))?;
-    let value =
-        Some(value.trim()).filter(|value| !value.is_empty() && text.starts_with(is_space))?;
-    Some((
-        value
-            .strip_prefix('\'')
-            .and_then(|inner| inner.strip_suffix('\''))
-            .unwrap_or(value)
-            .into(),
-        left,
-    ))
-}
-
-/// The token at the start of `text`, if it says anything, and its length. Tags and comments aside.
-pub fn movetext(text: &str) -> (Option<Token>, usize) {
-    // Results come first, since `1-0` and `1/2` start like move numbers.
-    let found = result_token(text)
-        .or_else(|| number(text))
-        .or_else(|| glyph(text));
-    if let Some((token, length)) = found {
-        return (Some(token), length);
-    }
-    let first = text.chars().next().unwrap_or_default();
-    match first {
-        '(' => (Some(Token::Open), 1),
-        ')' => (Some(Token::Close), 1),
-        // The board knows better than the text whether a move checks.
-        '+' | '#' | '†' | '‡' | '.' | '…' => (None, first.len_utf8()),
-        _ => match word(text) {
-            word @ ("e.p" | "ep") => (None, word.len()),
-            "N" => (Some(Token::Glyph(NOVELTY)), 1),
-            word => {
-                // A move keeps its check mark, in case it ends up in a comment or a message.
-                let after = &text[word.len()..];
-                let length = word.len()
-                    + usize::from(after.starts_with(['+', '#']) && glyph(after).is_none());
-                (Some(Token::Word(text[..length].into())), length)
-            }
-        },
-    }
-}
-
-/// Up to the next space or sign, since people glue signs to their moves: `e4+-`, `Nf3!?±`.
-fn word(text: &str) -> &str {
-    let is_part = |c: char| c.is_alphanumeric() || ('♔'..='♟').contains(&c);
-    let ends = |&(at, c): &(usize, char)| at > 0 && (is_space(c) || "(){}[;$*!?+#".contains(c));
-    let (run, after) = text.split_at(
-        text.char_indices()
-            .find(ends)
-            .map_or(text.len(), |(at, _)| at),
-    );
-    // In `a8(Q)` the brackets are no variation.
-    let piece = after
-        .strip_prefix('(')
-        .and_then(|inside| inside.strip_prefix(char::is_alphabetic));
-    match piece.and_then(|after| after.strip_prefix(')')) {
-        Some(left) if run.ends_with(['1', '8', '=']) => &text[..text.len() - left.len()],
-        _ if run.starts_with(is_part) => run.trim_end_matches(|c| !is_part(c)),
-        _ => run,
-    }
-}
-
-fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(text.len()),
-    )
-}
-
-/// `12.`, `12...`, `12. ...`, or `12` alone.
-fn number(text: &str) -> Option<(Token, usize)> {
-    let (digits, after) = split_digits(text);
-    let value = digits.parse().ok()?;
-    let left = after.trim_start_matches(['.', '…', ' ']);
-    let dots = &after[..after.len() - left.len()];
-    // Without a dot, a zero starts `0-0` or `0000`, and a dash some result that is not understood.
-    if !dots.contains(['.', '…']) && (digits.starts_with('0') || after.starts_with(DASHES)) {
+    let value = value.trim();
+    if value.is_empty() || !text.starts_with(is_space) {
         return None;
     }
-    let ellipsis = dots.contains('…') || dots.matches('.').count() > 1;
-    Some((Token::Number { value, ellipsis }, text.len() - left.len()))
-}
-
-/// `$14`, or the longest sign that fits.
-fn glyph(text: &str) -> Option<(Token, usize)> {
-    if let Some((digits, _)) = text.strip_prefix('$').map(split_digits) {
-        return Some((Token::Glyph(digits.parse().ok()?), 1 + digits.len()));
-    }
-    let fitting = SIGNS.iter().filter(|(sign, _)| text.starts_with(sign));
-    fitting
-        .max_by_key(|(sign, _)| sign.len())
-        .map(|&(sign, glyph)| (Token::Glyph(glyph), sign.len()))
-}
-
-fn result_token(text: &str) -> Option<(Token, usize)> {
-    if text.starts_with('*') {
-        return Some((Token::Result("*"), 1));
-    }
-    // Each side's share, in half points.
-    fn share(text: &str) -> Option<(u8, &str)> {
-        let spellings = [
-            ("1/2", 1),
-            ("½", 1),
-            ("0.5", 1),
-            ("0,5", 1),
-            ("1", 2),
-            ("0", 0),
-        ];
-        spellings
-            .iter()
-            .find_map(|&(spelling, halves)| Some((halves, text.strip_prefix(spelling)?)))
-    }
-    let (white, after) = share(text)?;
-    let black = after
-        .trim_start()
-        .strip_prefix(DASHES)
-        .and_then(|after| share(after.trim_start()));
-    let (result, left) = match (white, black) {
-        (2, Some((0, left))) => ("1-0", left),
-        (0, Some((2, left))) => ("0-1", left),
-        (1, Some((1, left))) => ("1/2-1/2", left),
-        (1, None) if !text.starts_with('0') => ("1/2-1/2", after),
-        _ => return None,
-    };
-    // `0-1` may be only the start of something else, such as a date.
-    let runs_on = left.starts_with(|c: char| c.is_alphanumeric() || DASHES.contains(&c));
-    (!runs_on).then_some((Token::Result(result), text.len() - left.len()))
-}
-
-/// A whole text as a result, in the standard's spelling.
-pub fn result(text: &str) -> Option<&'static str> {
-    match result_token(text)? {
-        (Token::Result(result), length) if length == text.len() => Some(result),
-        _ => None,
-    }
+    let unquoted = value
+        .strip_prefix('\'')
+        .and_then(|inner| inner.strip_suffix('\''));
+    Some((unquoted.unwrap_or(value).into(), left))
 }

@@ -1,22 +1,40 @@
 //! Portable Game Notation (PGN): read as people have it, and written as the standard has it.
 //!
+//! ```
+//! let mut games = vezir::pgn::parse("[White \"Anna\"]\n\n1. e4 e5 2. Nf3 {Develops.} *");
+//! let mut record = games.next().expect("there is one game")?;
+//! assert_eq!(record.tag("White"), Some("Anna"));
+//! assert_eq!(record.games()[0].moves().len(), 3);
+//!
+//! record.set_tag("Result", "1-0");
+//! assert!(record.to_string().ends_with("2. Nf3 {Develops.} 1-0\n"));
+//! # Ok::<(), vezir::pgn::PgnError>(())
+//! ```
+//!
+//! Nothing is dropped in silence: text is part of a game, or is named by a [`PgnError`] or a
+//! [`PgnWarning`]. A game whose moves can be read is not lost to something that is no move.
+//!
+//! # For readers of the source
+//!
 //! Reading takes three steps. `lexer` cuts the text into tokens. `reader` decides where each game
 //! begins and ends, without a board, so that a broken game costs only itself. `replay` then plays
 //! the moves, more than once if their language is in doubt.
-//!
-//! Nothing is dropped in silence: text is part of a game, or is named by a [`PgnError`] or a
-//! [`PgnWarning`].
 
 mod draft;
 mod error;
 mod lexer;
+mod movetext;
 mod prose;
 mod reader;
+mod reading;
 mod replay;
 mod writer;
 
+use std::io;
+
 pub use error::{PgnError, PgnErrorKind, PgnWarning, PgnWarningKind};
-pub use prose::starts_game;
+#[cfg(feature = "cli")]
+pub(crate) use prose::starts_game;
 pub use reader::PgnReader;
 
 use crate::chess::{Game, Move, Position, Variant, result_text};
@@ -26,12 +44,26 @@ pub const MAX_NESTING: usize = 100;
 /// The text of one game, at most. The longest possible game takes about 150 kB.
 pub const MAX_GAME_BYTES: usize = 8 << 20;
 
-/// One game, with all that its file says about it.
+/// The games in a text.
+pub fn parse(text: &str) -> PgnReader<impl Iterator<Item = io::Result<String>>> {
+    PgnReader::new(crate::text::Lines::new(text.as_bytes()))
+}
+
+/// The games in a file or any other stream, which may be compressed and in any encoding. They are
+/// read one at a time, so the file may be of any size.
+#[cfg(not(target_family = "wasm"))]
+pub fn read<'a>(file: impl io::Read + 'a) -> PgnReader<super::input::DecodedLines<'a>> {
+    PgnReader::new(super::input::lines(file))
+}
+
+/// One game, with all that its file says about it. It is displayed as PGN, in export format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PgnGame {
     /// Names and values. The reader gives each name once, and always gives `Result`.
     pub tags: Vec<(String, String)>,
+    /// The position before the first move.
     pub start: Position,
+    /// The moves that were played.
     pub main: Variation,
 }
 
@@ -40,6 +72,7 @@ pub struct PgnGame {
 pub struct Variation {
     /// Those before the first move.
     pub comments: Vec<String>,
+    /// The moves of both sides, in turn.
     pub plies: Vec<Ply>,
 }
 
@@ -50,12 +83,14 @@ pub struct Ply {
     pub mv: Option<Move>,
     /// Numeric annotation glyphs: 1 is `!`, 2 is `?`, and so on.
     pub glyphs: Vec<u8>,
+    /// Those after the move, without their braces.
     pub comments: Vec<String>,
     /// Lines that could have been played instead. None is empty.
     pub alternatives: Vec<Variation>,
 }
 
 impl Variation {
+    /// A line of these moves, with no notes.
     pub fn of(moves: &[Move]) -> Self {
         Self {
             comments: Vec::new(),
@@ -100,7 +135,7 @@ impl PgnGame {
         record
     }
 
-    /// Names match in any letter case.
+    /// A tag's value. Names match in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags
             .iter()

@@ -47,7 +47,7 @@ impl<I: Iterator<Item = io::Result<String>>> Iterator for PgnReader<I> {
 }
 
 impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
-    /// For the lines of a file, see [`crate::formats::input`].
+    /// Takes lines without their endings. [`parse`](super::parse) and `read` make them from a text or a file.
     pub fn new(lines: I) -> Self {
         let lexer = Lexer::new(lines);
         Self {
@@ -71,14 +71,14 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
 
     /// Passes over prose, and gathers the game after it. Comments on the way belong to that game.
     fn find_game(&mut self) -> Option<Result<GameDraft, PgnError>> {
-        let mut comments = Vec::new();
+        let mut comments: Vec<(usize, String)> = Vec::new();
         let mut comment_bytes = 0;
         while self.ahead.is_none() {
             let Some((line, token)) = self.filler() else {
                 if self.lexer.rest().is_empty() {
-                    comments
-                        .iter()
-                        .for_each(|(line, text): &(usize, String)| self.pass_over(*line, text));
+                    for (line, text) in &comments {
+                        self.pass_over(*line, text);
+                    }
                     return None;
                 }
                 match self.read_line_of_text(&comments) {
@@ -130,25 +130,22 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
         }
         // "The Sicilian, 1. e4 c5" is the title of the game whose tags follow.
         let before_tags = matches!(self.ahead, Some((_, Token::Tag(..))));
-        let draft = draft
-            .filter(|draft| !(before_tags && draft.tags.is_empty() && draft.last_line == line));
-        self.pass_over(
-            line,
-            if draft.is_none() && start.is_some() {
-                &beginning
-            } else {
-                prose.trim_end()
-            },
-        );
+        let is_title =
+            |draft: &GameDraft| before_tags && draft.tags.is_empty() && draft.last_line == line;
+        if draft.as_ref().is_some_and(is_title) {
+            self.pass_over(line, &beginning);
+            return None;
+        }
+        self.pass_over(line, prose.trim_end());
         draft
     }
 
     /// Reads to the end of the game that starts here, even if it is broken.
     fn gather(&mut self, comments: &[(usize, String)]) -> GameDraft {
         let mut draft = GameDraft::starting(self.lexer.line_number, self.lexer.bytes());
-        comments
-            .iter()
-            .for_each(|(line, text)| draft.add(*line, Token::Comment(text.clone())));
+        for (line, text) in comments {
+            draft.add(*line, Token::Comment(text.clone()));
+        }
         while let Some((line, token)) = self.ahead.take().or_else(|| self.lexer.next()) {
             if draft.ends_before(line, &token) {
                 // Tags, or a list of games that each start at move 1, leave no doubt. Anything else is a guess.
@@ -201,13 +198,7 @@ impl<I: Iterator<Item = io::Result<String>>> PgnReader<I> {
                 line: first,
                 cause: PgnWarningKind::PassedOver { lines, .. },
             }) if !is_quoted && line >= *first => *lines = line - *first + 1,
-            _ => {
-                let cause = PgnWarningKind::PassedOver {
-                    text: excerpt(text),
-                    lines: 1,
-                };
-                self.warnings.push(PgnWarning { line, cause });
-            }
+            _ => self.warnings.push(PgnWarning::passed_over(line, text)),
         }
     }
 }

@@ -104,6 +104,7 @@ fn text_cannot_break_out_of_a_tag_or_a_comment() {
 #[test]
 fn a_broken_game_is_named_and_the_next_one_is_read() {
     let nested = format!("1. e4 {}", "(1. d4 ".repeat(100_000));
+    let damaged_tags = "[a \"b\" c] ".repeat(100_000);
     for (broken, cause) in [
         (
             "1. e4 e5\n2. Ke3 d5 *",
@@ -114,8 +115,12 @@ fn a_broken_game_is_named_and_the_next_one_is_read() {
         ("1. e4 ) *", "closes no variation"),
         ("[FEN \"8/8 w\"] *", "the FEN tag"),
         ("[Variant \"Atomic\"] 1. e4 *", "'atomic' is not supported"),
-        ("[White \"x]\n[Black \"y\"]\n1. e4 *", "is not a tag"),
+        ("[White \"x\n[Black \"y\"]\n1. e4 *", "is not a tag"),
+        ("[F E N \"k7/8/8/8/8/8/4P3/K7 w\"] 1. e4 *", "is not a tag"),
+        ("[Variant \"Atomic] 1. e4 *", "is not a tag"),
+        ("[Variant \"Odds\"] 1. e4 *", "'odds' is not supported"),
         (&nested, "limit of 100"),
+        (&damaged_tags, "is not a tag"),
     ] {
         let games = read(format!(
             "[Event \"a\"]\n\n{broken}\n\n[Event \"b\"]\n\n1. d4 *"
@@ -266,12 +271,92 @@ fn whatever_is_not_taken_at_its_word_is_named() {
         ),
         (
             "[My \"best\" one]\n[Event \"a\"] 1. e4 *",
-            "E line 1: '[My \"best\" one]' is not a tag | 1. e4 *",
+            "1. e4 * | W line 1: passed over '[My \"best\" one]'",
+        ),
+        (
+            "[My \"best\" one\n[Event \"a\"] 1. e4 *",
+            "E line 1: '[My \"best\" one' is not a tag | 1. e4 *",
         ),
         ("1. Nf3 e5 2. Kg1 *", "E line 1: move 2. illegal move 'Kg1'"),
         ("1. h4 e5 2. Kh3 *", "E line 1: move 2. illegal move 'Kh3'"),
     ] {
         assert!(digest(text).starts_with(wanted), "{text}\n{}", digest(text));
+    }
+}
+
+#[test]
+fn what_is_no_move_is_passed_over_with_a_warning() {
+    for word in [
+        "~",
+        "D",
+        "=/&",
+        "$300",
+        "\u{fffd}",
+        "[#]",
+        "[%clk 0:01:00]",
+        "Diagram",
+    ] {
+        assert_eq!(
+            digest(&format!("1. e4 {word} e5 2. Nf3 *"))
+                .split(" | W line 1: passed over ")
+                .next(),
+            Some("1. e4 e5 2. Nf3 *"),
+            "{word}"
+        );
+    }
+    for (text, wanted) in [
+        (
+            "1. e4 e5 White resigns 0-1",
+            "1. e4 e5 0-1 | W line 1: passed over 'White' | W line 1: passed over 'resigns'",
+        ),
+        (
+            "1. e4 (1. d4 ~ d5) *",
+            "1. e4 ( 1. d4 d5 ) * | W line 1: passed over '~'",
+        ),
+        (
+            "1. e4 e5 [/pgn]",
+            "1. e4 e5 * | W line 1: passed over '[/pgn]'",
+        ),
+        (
+            "[White \"x]\n[Black \"y\"] 1. e4 *",
+            "1. e4 * | W line 1: passed over '[White \"x]'",
+        ),
+        (
+            "1. e4 e5 2. Ke4 Ke5 1/2-1/2",
+            "1. e4 e5 1/2-1/2 | W line 1: passed over 'Ke5' | W line 1: passed over 'Ke4'",
+        ),
+        (
+            "0. e4 e5 1. d4 d5\n0. c4 c5 1. g3",
+            "1. e4 e5 2. d4 d5 * | 1. c4 c5 2. g3 *",
+        ),
+    ] {
+        assert_eq!(digest(text), wanted);
+    }
+}
+
+#[test]
+fn a_mistyped_move_is_never_passed_over() {
+    for (text, word) in [
+        ("1. e4 e9 *", "e9"),
+        ("1. e4 e *", "e"),
+        ("1. e4 Nf *", "Nf"),
+        ("1. e4 d5 2. PxP *", "PxP"),
+        ("1. e4 Q f6 *", "Q"),
+        ("1. e4 e5 2. N f3 *", "N"),
+        ("1. e4 e5 2. S f3 *", "S"),
+        ("1. e4 e5 2. castles *", "castles"),
+        ("1. e4 pass 2. a3 *", "pass"),
+        ("1. e4 ~ 2. Nf6 *", "~"),
+        ("1. e4 if e5 *", "if"),
+        ("1. e4 e5 2. Ke4 *", "Ke4"),
+        ("1. e4 e5 2. Ke4 d5 1-0", "Ke4"),
+        ("1. e4 e5 2. Kf3 1-0", "Kf3"),
+    ] {
+        let said = digest(text);
+        assert!(
+            said.starts_with("E ") && said.contains(&format!("'{word}'")),
+            "{said}"
+        );
     }
 }
 

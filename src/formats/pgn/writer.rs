@@ -49,11 +49,8 @@ impl PgnGame {
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (name, value) in self.export_tags() {
-            writeln!(
-                f,
-                "[{name} \"{}\"]",
-                printable(&value).replace('\\', "\\\\").replace('"', "\\\"")
-            )?;
+            let escaped = printable(&value).replace('\\', "\\\\").replace('"', "\\\"");
+            writeln!(f, "[{name} \"{escaped}\"]")?;
         }
         let mut words = Vec::new();
         write_variation(&self.main, self.start, &mut words);
@@ -61,18 +58,19 @@ impl fmt::Display for PgnGame {
         // The first word starts a line, which leaves the blank one that must follow the tags.
         let mut column = LINE_WIDTH;
         for word in words {
-            let gap = match word {
-                _ if column + 1 + word.len() <= LINE_WIDTH => " ",
-                // In the first column, other programs take these for an escape and for a tag.
-                _ if word.starts_with(['%', '[']) => "\n ",
-                _ => "\n",
-            };
-            write!(f, "{gap}{word}")?;
-            column = if gap == " " {
-                column + 1
+            if column + 1 + word.len() <= LINE_WIDTH {
+                write!(f, " {word}")?;
+                column += 1 + word.len();
             } else {
-                gap.len() - 1
-            } + word.len();
+                // In the first column, other programs take these for an escape and for a tag.
+                let indent = if word.starts_with(['%', '[']) {
+                    " "
+                } else {
+                    ""
+                };
+                write!(f, "\n{indent}{word}")?;
+                column = indent.len() + word.len();
+            }
         }
         writeln!(f)
     }
