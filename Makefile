@@ -3,7 +3,8 @@
 EXE ?= vezir
 # The feature `tune` makes the search's parameters UCI options, for SPSA.
 FEATURES ?=
-export EVALFILE PGO
+# WHEEL=FOLDER also makes the Python wheel, which needs maturin.
+export EVALFILE PGO WHEEL
 
 .PHONY: engine
 engine:

@@ -33,14 +33,27 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install stable --target "$TARGET" --component llvm-tools && rustup default stable
-      - run: PGO=yes bench/pgo.sh "$NAME"
-      - run: ./"$NAME" bench | grep -Eo '^[0-9]+ nodes' > "$NAME.nodes"
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --constraint .ci/requirements.txt chess maturin
+      - run: mkdir "$NAME" && PGO=yes WHEEL=dist bench/pgo.sh "$NAME/vezir"
+      - run: ./"$NAME"/vezir bench | grep -Eo '^[0-9]+ nodes' > "dist/$NAME.nodes"
       - if: runner.os == 'Linux'
-        run: file "$NAME" | grep -E 'static(ally|-pie) linked'
+        run: file "$NAME/vezir" | grep -E 'static(ally|-pie) linked'
+      - name: Play a move with the wheel
+        run: |
+          python -m pip install dist/*.whl
+          awk '/^```/ { inside = /python/; next } inside' python/README.md | python | grep -E '^([a-h][1-8]){2}'
+      # A bare download loses its execute bit, and an archive keeps it.
+      - name: Pack the program
+        run: |
+          cp LICENSE-* README.md "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$NAME.zip" "$NAME"; else tar -czf "dist/$NAME.tar.gz" "$NAME"; fi
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
-          path: ${{ matrix.name }}*
+          path: dist/*
 
   npm:
     runs-on: ubuntu-24.04
@@ -69,8 +82,8 @@ jobs:
           merge-multiple: true
       - name: Check that every build searches alike
         run: test "$(sort -u ./*.nodes | wc -l)" = 1 && rm ./*.nodes
-      - run: sha256sum vezir-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" vezir-* SHA256SUMS --generate-notes
+      - run: sha256sum vezir* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" vezir* SHA256SUMS --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
