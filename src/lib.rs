@@ -51,6 +51,25 @@ mod search;
 mod syzygy;
 pub mod uci;
 
+/// Game review: which moves were mistakes, what each one cost, and what was better.
+///
+/// A [`Judge`](review::Judge) turns a game into a [`Review`](review::Review), as `vezir analyse` does.
+///
+/// ```
+/// use vezir::review::{Judge, Mark};
+/// use vezir::{Engine, Limits, pgn};
+///
+/// let record = pgn::parse("1. f3 e5 2. g4 Qh4#").next().expect("there is one game")?;
+/// let mut engine = Engine::new()?;
+/// let review = Judge::new(&mut engine, &Limits::default().nodes(5_000)).review(&record);
+/// assert_eq!(review.verdicts()[2].mark(), Some(Mark::Blunder));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "review")]
+pub mod review {
+    pub use crate::analysis::*;
+}
+
 pub use book::BookError;
 pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Outcome, Position, Variant};
 #[cfg(feature = "cli")]
