@@ -1,17 +1,12 @@
-// The package's entry for browsers. Bundlers find the worker and the module by these very `new URL` forms.
+// The package's entry for browsers. All that it adds is the module's address, which bundlers find by this very form.
+
+import { Vezir } from "./api.js";
+import { startWorker } from "./browser-start.js";
+
+const ownModule = () => new URL("./vezir.wasm", import.meta.url);
 
 /** @type {typeof import("./index.js").createEngine} */
-export async function createEngine({ wasm = new URL("./vezir.wasm", import.meta.url) } = {}) {
-  const worker = new Worker(new URL("./vezir.js", import.meta.url));
-  /** @type {string | null} */
-  const error = await new Promise((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data.error);
-    worker.onerror = ({ message }) => resolve(`Vezir cannot start its worker, vezir.js: ${message ?? "not loaded"}`);
-    // The worker would take a relative URL from its own folder.
-    worker.postMessage({ wasm: new URL(wasm, location.href).href });
-  });
-  worker.onmessage = worker.onerror = null;
-  if (error === null) return worker;
-  worker.terminate();
-  throw new Error(error);
-}
+export const createEngine = (options = {}) => startWorker(ownModule, options, { typed: false });
+
+/** @type {typeof import("./index.js").createVezir} */
+export const createVezir = async (options = {}) => new Vezir(await startWorker(ownModule, options, { typed: true }));

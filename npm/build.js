@@ -1,7 +1,7 @@
 // Builds vezir.wasm. It needs `rustup target add wasm32-unknown-unknown`, and `npm ci` for wasm-opt.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -16,6 +16,19 @@ function run(program, args, advice) {
   if (status === 0) return;
   console.error(`${program} ${error ? "was not found" : "failed"}. ${advice}`);
   process.exit(1);
+}
+
+/**
+ * Puts the module's own size at its start, in a custom section, from which vezir.js reports its progress.
+ * @param {string} file
+ */
+function stateSize(file) {
+  const HEADER_BYTES = 8;
+  const module = readFileSync(file);
+  // The section's kind and length, the length of its name, the name, and room for the size.
+  const section = Buffer.from([0, 9, 4, ...Buffer.from("size"), 0, 0, 0, 0]);
+  section.writeUInt32LE(module.length + section.length, section.length - 4);
+  writeFileSync(file, Buffer.concat([module.subarray(0, HEADER_BYTES), section, module.subarray(HEADER_BYTES)]));
 }
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
@@ -34,7 +47,8 @@ run(
     "--pass-arg=asyncify-imports@host.pause",
     // Asyncify slows each function that may lead to a pause, and must assume that any indirect call does.
     // A panic makes such calls, and so would mark every function with a bounds check.
-    "--pass-arg=asyncify-removelist@*panicking*,*panic_fmt*",
+    // Asyncify also makes them larger, so the same goes for other code that never leads to a search.
+    "--pass-arg=asyncify-removelist@*panicking*,*panic_fmt*,*3fmt*,*10serde_json*,*7formats*,*8describe*,read_input",
     "-O2",
     // What the search keeps out of line must stay so.
     "--one-caller-inline-max-function-size=20",
@@ -42,4 +56,5 @@ run(
   ],
   "It comes with binaryen, which `npm ci` installs here.",
 );
+stateSize("vezir.wasm");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, licence);

@@ -17,6 +17,8 @@ engine.addEventListener("message", ({ data }) => {
   process.stdout.write(`${data}\n`);
   if (command && data.startsWith("info string error:")) process.exitCode = 1;
 });
+// Open input would keep the process alive. What has been written must get out first.
+engine.addEventListener(/** @type {never} */ ("quit"), () => process.stdout.write("", () => process.exit()));
 // Whoever was reading has gone.
 process.stdout.on("error", () => process.exit());
 
@@ -27,6 +29,4 @@ if (command) {
   createInterface({ input: process.stdin })
     .on("line", (line) => engine.postMessage(line))
     .on("close", endInput);
-  // The engine's thread alone keeps the process alive, so that `quit` ends it. A file has no `unref`.
-  process.stdin.unref?.();
 }

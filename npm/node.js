@@ -1,45 +1,12 @@
-// The package's entry for Node, which gives one of its threads the shape of a Web Worker.
+// The package's entry for Node, Bun and Deno. All that it adds is the module's address.
 
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { Worker } from "node:worker_threads";
+import { Vezir } from "./api.js";
+import { startWorker } from "./node-start.js";
 
-class Engine extends EventTarget {
-  /** @type {import("./index.js").Engine["onmessage"]} */
-  onmessage = null;
-  #thread;
-
-  /** @param {Worker} thread */
-  constructor(thread) {
-    super();
-    this.#thread = thread;
-    thread.on("message", (data) => {
-      const event = new MessageEvent("message", { data });
-      this.onmessage?.(event);
-      this.dispatchEvent(event);
-    });
-  }
-
-  /** @param {string} line */
-  postMessage(line) {
-    this.#thread.postMessage(line);
-  }
-
-  terminate() {
-    this.#thread.terminate();
-  }
-}
+const ownModule = () => new URL("./vezir.wasm", import.meta.url);
 
 /** @type {typeof import("./index.js").createEngine} */
-export async function createEngine({ wasm = new URL("./vezir.wasm", import.meta.url) } = {}) {
-  const bytes = await readFile(wasm).catch((cause) => {
-    throw new Error(`Vezir cannot load ${wasm}: ${cause.message}`, { cause });
-  });
-  // A thread inherits the program's flags, and some of them, such as --input-type, would stop it.
-  const thread = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
-  thread.postMessage({ wasm: bytes });
-  const [{ error }] = await once(thread, "message");
-  if (error === null) return /** @type {import("./index.js").Engine} */ (new Engine(thread));
-  await thread.terminate();
-  throw new Error(error);
-}
+export const createEngine = (options = {}) => startWorker(ownModule, options, { typed: false });
+
+/** @type {typeof import("./index.js").createVezir} */
+export const createVezir = async (options = {}) => new Vezir(await startWorker(ownModule, options, { typed: true }));

@@ -1,22 +1,30 @@
-// The packed tarball as a site's author uses it: installed elsewhere, bundled by Vite, and run in a browser.
-// CHROMIUM names the browser, if it is not on the PATH.
+// The packed tarball as a site's author uses it: installed elsewhere, bundled or not, and run in a browser.
+// CHROMIUM and FIREFOX name the browsers, if they are not on the PATH.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { extname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
-import puppeteer from "puppeteer-core";
+import * as esbuild from "esbuild";
 import * as vite from "vite";
+
+import { launchBrowser } from "../../tests/browser/harness.js";
 
 const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 const root = mkdtempSync(join(tmpdir(), "vezir-site-"));
 const loopback = { host: "127.0.0.1", port: 0 };
 const config = { root, base: "/chess/", logLevel: "error", server: loopback, preview: loopback };
-let browser, site;
+let browser;
+let site;
+/** Serves the installed package as it is. To the site it is another origin, as a CDN is. */
+let cdn;
 
 function install() {
   const npm = (cwd, ...args) => execFileSync("npm", [...args, "--silent", "--ignore-scripts"], { cwd });
@@ -31,23 +39,31 @@ function install() {
   }
 }
 
+async function servePackage() {
+  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+  const server = createServer((request, response) => {
+    const file = join(root, "node_modules/vezir", new URL(request.url, "http://127.0.0.1").pathname);
+    const type = types[extname(file)];
+    if (!type || !existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": type, "content-encoding": "gzip", "access-control-allow-origin": "*" });
+    response.end(gzipSync(readFileSync(file), { level: 0 }));
+  });
+  await once(server.listen(loopback), "listening");
+  return { server, url: `http://127.0.0.1:${server.address().port}/` };
+}
+
 before(async () => {
   install();
   await vite.build(config);
   site = await vite.preview(config);
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  browser = await puppeteer.launch({
-    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-    args: [
-      ...["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-    ],
-  });
+  cdn = await servePackage();
+  browser = await launchBrowser("chromium");
 });
 
 after(async () => {
   await browser?.close();
   await site?.close();
+  cdn?.server.close();
   rmSync(root, { recursive: true });
 });
 
@@ -103,8 +119,81 @@ test("a lost module is reported with its URL", async () => {
   await assert.rejects(page.evaluate(`createEngine({ wasm: "index.html" })`), /index.html: that is not a WebAssembly/);
 });
 
-test("the README's example runs in Node", () => {
-  const example = readFileSync(join(root, "node_modules/vezir/README.md"), "utf8").match(/```js\n([^`]+)```/)[1];
-  const output = execFileSync(process.execPath, ["--input-type=module", "--eval", example], { cwd: root });
-  assert.match(String(output), /^bestmove [a-h]/);
+test("a script tag leaves the page alone, and says what to do", async () => {
+  const page = await open(site);
+  const messages = [];
+  page.on("console", (message) => messages.push(message.text()));
+  await page.addScriptTag({ url: "engine/vezir.js" });
+  assert.equal(await page.evaluate("onmessage"), null);
+  assert.match(await page.evaluate("String(print)"), /native code/);
+  assert.match(messages.join(), /new Worker/);
+});
+
+test("it runs from another origin, imported or through a blob", async () => {
+  const page = await open(site);
+  const fromBlob = (code) => `talk(new Worker(URL.createObjectURL(new Blob([${code}]))), ["uci", "uciok"])`;
+  assert.equal(await page.evaluate(fromBlob(`'importScripts("${cdn.url}vezir.js")'`)), "uciok");
+  const copied = JSON.stringify(readFileSync(join(PACKAGE, "vezir.js"), "utf8"));
+  assert.match(await page.evaluate(fromBlob(copied)), /cannot find vezir.wasm from a blob/);
+
+  const progress = await page.evaluate(`import("${cdn.url}browser.js").then(async ({ createVezir }) => {
+    const progress = [];
+    await createVezir({ onProgress: (event) => progress.push(event) });
+    return progress;
+  })`);
+  const size = readFileSync(join(PACKAGE, "vezir.wasm")).length;
+  assert(progress.length > 1 && progress.every(({ total }) => total === size));
+  assert.equal(progress.at(-1).loaded, size);
+});
+
+test("with esbuild, options say where the two files are", async () => {
+  for (const format of ["esm", "iife"]) {
+    const options = { entryPoints: [join(root, "main.js")], bundle: true, write: false, logLevel: "error", format };
+    const { outputFiles } = await esbuild.build(options);
+    const page = await open(site);
+    await page.evaluate("delete globalThis.createEngine");
+    await page.addScriptTag({ content: outputFiles[0].text, type: format === "esm" ? "module" : undefined });
+    await page.waitForFunction("globalThis.createEngine");
+    await assert.rejects(page.evaluate(`createEngine({ wasm: "engine/vezir.wasm" })`), /the option worker/);
+    const start = `createEngine({ wasm: "engine/vezir.wasm", worker: "alone/vezir.js" })`;
+    assert.equal(await page.evaluate(`${start}.then((engine) => talk(engine, ["uci", "uciok"]))`), "uciok");
+  }
+});
+
+for (const name of ["chromium", "firefox"]) {
+  test(`the example page analyses, answers and reviews in ${name}`, async (context) => {
+    const own = name === "chromium" ? browser : await launchBrowser(name);
+    if (own !== browser) context.after(() => own.close());
+    const page = await own.newPage();
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    const until = (condition) => page.waitForFunction(condition, { timeout: 120_000 });
+    const text = (selector) => page.$eval(selector, (element) => element.textContent);
+
+    await page.goto(`${cdn.url}example/index.html`);
+    await until(() => document.querySelectorAll("#lines li").length === 3);
+    assert.equal(await page.$eval("#progress", (progress) => progress.value), 1);
+    assert.match(await text("#lines li"), /^-?\d\.\d\d [a-hN]/);
+
+    for (const square of ["g2", "g4"]) await page.click(`[aria-label=${square}]`);
+    await until(() => /^g4 \S+$/.test(document.querySelector("#moves").textContent));
+    assert.equal(await text("[aria-label=g4]"), "♙");
+    await page.click("#review");
+    await until(() => document.querySelector("#verdicts li"));
+    assert.match(await text("#verdicts"), /^Your accuracy: [\d.]+%/);
+
+    await page.click("#restart");
+    await until(() => document.querySelector("#moves").textContent === "");
+    assert.equal(await text("#status"), "white to move");
+    assert.deepEqual(errors, []);
+    await page.close();
+  });
+}
+
+test("the README's examples run in Node", () => {
+  const readme = readFileSync(join(root, "node_modules/vezir/README.md"), "utf8");
+  const [typed, uci] = [...readme.matchAll(/```js\n(import[^`]+)```/g)].map((match) => match[1]);
+  const run = (code) => String(execFileSync(process.execPath, ["--input-type=module", "--eval", code], { cwd: root }));
+  assert.match(run(typed), /\{ cp: -?\d+ \}[^]*checkmate[^]*blunder/);
+  assert.match(run(uci), /^bestmove [a-h]/);
 });

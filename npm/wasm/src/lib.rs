@@ -3,11 +3,18 @@
 //! The program serves UCI with two threads, one that reads and one that searches. Here they take turns.
 //! `work` runs the session, and pauses now and then; during a pause JavaScript calls `read_input`,
 //! which runs the dispatcher. The two borrow nothing from each other, so a pause may come anywhere.
+//!
+//! A module serves either UCI or the typed API, whose two halves are in `service`.
 #![cfg(target_family = "wasm")]
+
+mod describe;
+mod request;
+mod service;
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
+use vezir::Engine;
 use vezir::uci::{self, Dispatcher, Session};
 
 mod host {
@@ -47,10 +54,22 @@ impl vezir::Host for JavaScript {
 /// Room for the local variables of every call in the deepest search.
 const SAVED_STACK_WORDS: usize = 1 << 18;
 
+/// The half that takes the input.
+enum Receiver {
+    Uci(Dispatcher),
+    Typed,
+}
+
+/// The half that owns the engine.
+enum Searcher {
+    Uci(Box<Session>),
+    Typed(Box<Engine>),
+}
+
 thread_local! {
     /// `None` once the input has ended.
-    static DISPATCHER: RefCell<Option<Dispatcher>> = const { RefCell::new(None) };
-    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    static RECEIVER: RefCell<Option<Receiver>> = const { RefCell::new(None) };
+    static SEARCHER: RefCell<Option<Searcher>> = const { RefCell::new(None) };
     static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static SAVED_STACK: Cell<*mut usize> = const { Cell::new(std::ptr::null_mut()) };
 }
@@ -59,9 +78,9 @@ fn print(text: &str) {
     host::print(text.as_ptr(), text.len());
 }
 
-/// Makes the engine, and says whether that worked.
+/// Makes the engine, for the typed API or for UCI, and says whether that worked.
 #[unsafe(no_mangle)]
-extern "C" fn start() -> bool {
+extern "C" fn start(typed: bool) -> bool {
     // A panic ends in a trap, which would not say what went wrong.
     std::panic::set_hook(Box::new(|panic| {
         print(&format!("info string error: {panic}").replace('\n', " "))
@@ -75,12 +94,21 @@ extern "C" fn start() -> bool {
     stack[1] = room.end.expose_provenance();
     SAVED_STACK.set(stack.as_mut_ptr());
 
-    let Ok((dispatcher, session)) = uci::connect(print) else {
+    let Some((receiver, searcher)) = connect(typed) else {
         return false;
     };
-    DISPATCHER.set(Some(dispatcher));
-    SESSION.set(Some(session));
+    RECEIVER.set(Some(receiver));
+    SEARCHER.set(Some(searcher));
     true
+}
+
+fn connect(typed: bool) -> Option<(Receiver, Searcher)> {
+    if typed {
+        let engine = Engine::new().ok()?;
+        return Some((Receiver::Typed, Searcher::Typed(Box::new(engine))));
+    }
+    let (dispatcher, session) = uci::connect(print).ok()?;
+    Some((Receiver::Uci(dispatcher), Searcher::Uci(Box::new(session))))
 }
 
 /// Where Asyncify keeps a paused search.
@@ -102,24 +130,33 @@ extern "C" fn input_buffer(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn read_input() {
     let input = INPUT.take();
-    DISPATCHER.with_borrow_mut(|slot| {
-        slot.take_if(|dispatcher| {
-            input
-                .split(|&byte| byte == b'\n')
-                .try_for_each(|line| dispatcher.dispatch(line))
-                .is_break()
+    for line in input.split(|&byte| byte == b'\n') {
+        let has_quit = RECEIVER.with_borrow_mut(|receiver| match receiver {
+            Some(Receiver::Uci(dispatcher)) => dispatcher.dispatch(line).is_break(),
+            Some(Receiver::Typed) => {
+                service::receive(&String::from_utf8_lossy(line));
+                false
+            }
+            None => true,
         });
-    });
+        if has_quit {
+            return end_input();
+        }
+    }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn end_input() {
-    DISPATCHER.set(None);
+    RECEIVER.set(None);
 }
 
 /// Carries out all that is queued, and says whether more can come.
 #[unsafe(no_mangle)]
 extern "C" fn work() -> bool {
-    SESSION.with_borrow_mut(|session| session.as_mut().map(Session::run_queued));
-    DISPATCHER.with_borrow(Option::is_some)
+    SEARCHER.with_borrow_mut(|searcher| match searcher {
+        Some(Searcher::Uci(session)) => session.run_queued(),
+        Some(Searcher::Typed(engine)) => service::run_queued(engine),
+        None => {}
+    });
+    RECEIVER.with_borrow(Option::is_some)
 }
