@@ -24,13 +24,7 @@ thread_local! {
 }
 
 fn search(engine: &mut Engine, position: Position) {
-    let answer = engine.search(
-        &Game::new(position),
-        &Limits {
-            nodes: Some(100),
-            ..Limits::default()
-        },
-    );
+    let answer = engine.search(&Game::new(position), &Limits::default().nodes(100));
     assert!(answer.problems.is_empty());
 }
 

@@ -74,9 +74,8 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = io::Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_bytes()
-            .transpose()
-            .map(|line| line.map(|bytes| decode(&bytes)))
+        let line = self.next_bytes().transpose()?;
+        Some(line.map(|bytes| decode(&bytes)))
     }
 }
 
