@@ -12,10 +12,12 @@ rust_tests() {
 rust_lints() {
     cargo clippy --workspace --all-targets -- -D warnings
     cargo clippy --features tune -- -D warnings
-    cargo clippy --lib --no-default-features -- -D warnings
-    # The library alone must not bring the program's crates along.
-    cargo tree --no-default-features --edges normal --prefix none > "$work/crates"
-    if grep -E '^(clap|hyper|tokio|indicatif) ' "$work/crates"; then return 1; fi
+    for features in "" pgn review; do
+        cargo clippy --lib --no-default-features --features "$features" -- -D warnings
+        # The library must not bring the program's crates along.
+        cargo tree --no-default-features --features "$features" --edges normal --prefix none > "$work/crates"
+        if grep -E '^(clap|hyper|tokio|indicatif) ' "$work/crates"; then return 1; fi
+    done
 }
 
 rust_docs() {
@@ -23,13 +25,13 @@ rust_docs() {
 }
 
 python_lints() {
-    ruff check .
-    ruff format --check .
-    mypy
+    ruff check --config .ci/ruff.toml .
+    ruff format --config .ci/ruff.toml --check .
+    mypy --config-file .ci/mypy.ini
 }
 
 page_lints() {
-    npm run --silent lint
+    npm run --silent --prefix tests/browser lint
 }
 
 script_lints() {
@@ -63,9 +65,10 @@ released_files() {
         VEZIR_RELEASED_NETWORK=$work/released/nets/vezir.nnue cargo test --workspace -- --ignored the_released_
 }
 
-# Made as OpenBench makes it. A profile would take a second build.
+# Made as OpenBench makes it. A profile would take a second build. The same one build gives the wheel.
 build_release() {
     export PGO=no
+    if has maturin; then export WHEEL=$work/wheel; fi
     if has make; then make -j EXE="$VEZIR" EVALFILE="$PWD/nets/vezir.nnue"; else bench/pgo.sh "$VEZIR"; fi
 }
 
@@ -88,12 +91,23 @@ clients() {
     pytest -q -rs tests/clients
 }
 
+# A fresh environment, with nothing on the PATH, runs the example of the wheel's README.
+wheel() (
+    example=$(awk '/^```/ { inside = /python/; next } inside' python/README.md)
+    python_chess=$(python3 -c 'import chess; print(chess.__path__[0])')
+    cd "$work" || exit
+    python3 -m venv --without-pip fresh
+    python3 -m pip -q --python fresh/bin/python install --no-index wheel/*.whl
+    cp -r "$python_chess" fresh/lib/python*/site-packages/
+    PATH='' fresh/bin/python -c "$example" | grep -Ex '([a-h][1-8]){2}'
+)
+
 board_in_chromium() {
-    npm run --silent test:chromium
+    npm run --silent --prefix tests/browser test:chromium
 }
 
 board_in_firefox() {
-    npm run --silent test:firefox
+    npm run --silent --prefix tests/browser test:firefox
 }
 
 # Fails unless the command counts the nodes that the fastest instruction set does.
@@ -122,7 +136,7 @@ build_npm() {
 
 npm_in_node() {
     npm run --silent --prefix npm lint
-    node --test npm/test/node.test.js
+    node --test npm/test/node.test.js npm/test/api.test.js
 }
 
 npm_in_browser() {

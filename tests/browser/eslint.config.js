@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// Its paths start at the repository's root, where `npm run lint` runs it.
 export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
