@@ -1,53 +1,108 @@
 #!/usr/bin/env python3
-"""Mates a bare king, without tablebases, against Stockfish at 0.1 s a move. Writes to docs/performance.md."""
+"""Plays out won endings with no tablebases, against a defender that has them. Writes to docs/performance.md.
+
+The searches are limited by nodes, so the machine's speed does not matter. It needs python-chess.
+"""
 
 import argparse
 import random
-import re
-import subprocess
-import tempfile
-from pathlib import Path
+from dataclasses import dataclass
 
-from common import add_stockfish, build, match, peer, table, write_section
+import chess
+import chess.engine
+import chess.syzygy
 
-FORCES = {"Queen": "Q", "Rook": "R", "Two bishops": "BB", "Bishop and knight": "BN"}
-# The `UCI_Elo` at which each is tried; None is full strength.
-TRIALS = [*((name, None) for name in FORCES), ("Queen", 1000), ("Rook", 1400)]
+from common import add_stockfish, build, engine_name, peer, table, write_section
 
 
-def won_position(vezir: str, force: str, rng: random.Random) -> str:
-    """White is to move, and no piece is near enough to the bare king to be lost at once."""
+@dataclass
+class Ending:
+    name: str
+    # White's pieces in capitals and Black's in small letters, without the kings.
+    pieces: str
+    # The win must take at least this many plies to the mate or the first capture.
+    least_plies: int
+    nodes: int = 50_000
+    # Vezir's `UCI_Elo`; None is full strength.
+    rating: int | None = None
+
+
+ENDINGS = [
+    Ending("Queen", "Q", 11),
+    Ending("Rook", "R", 19),
+    Ending("Two bishops", "BB", 21),
+    Ending("Bishop and knight", "BN", 45),
+    Ending("Queen against rook", "Qr", 31),
+    Ending("Rook against bishop", "Rb", 19, nodes=300_000),
+    Ending("Rook against knight", "Rn", 25, nodes=300_000),
+    Ending("Queen, at `UCI_Elo` 1000", "Q", 11, rating=1000),
+    Ending("Rook, at `UCI_Elo` 1400", "R", 19, rating=1400),
+]
+
+
+def long_win(ending: Ending, tables: chess.syzygy.Tablebase, rng: random.Random) -> chess.Board:
+    """A random position in which White is to move and wins, but not soon."""
+    letters = "Kk" + ending.pieces
     while True:
-        squares = [divmod(square, 8) for square in rng.sample(range(64), len(force) + 2)]
-        (row, column), men = squares[0], dict(zip(squares, "kK" + force, strict=True))
-        board = "/".join("".join(men.get((y, x), ".") for x in range(8)) for y in range(8))
-        fen = re.sub(r"\.+", lambda gap: str(len(gap[0])), board) + " w - -"
-        safe = all(max(abs(y - row), abs(x - column)) > 2 for y, x in squares[1:])
-        one_colour = force == "BB" and sum(squares[2] + squares[3]) % 2 == 0
-        legal = subprocess.run([vezir, "perft", "0", "--fen", fen], capture_output=True, check=False).returncode == 0
-        if safe and legal and not one_colour:
-            return fen
+        board = chess.Board(None)
+        squares = rng.sample(chess.SQUARES, len(letters))
+        for letter, square in zip(letters, squares, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(letter))
+        if board.is_valid() and ending.least_plies <= tables.probe_dtz(board) <= 100:
+            return board
+
+
+def best_defence(board: chess.Board, tables: chess.syzygy.Tablebase) -> chess.Move:
+    """A move that saves the game, or else the one that holds out longest."""
+
+    def resistance(move: chess.Move) -> tuple[int, int]:
+        after = board.copy(stack=False)
+        after.push(move)
+        return -tables.probe_wdl(after), tables.probe_dtz(after)
+
+    return max(board.legal_moves, key=resistance)
+
+
+def wins(engine: chess.engine.SimpleEngine, start: chess.Board, nodes: int, tables: chess.syzygy.Tablebase) -> bool:
+    board = start.copy()
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+        if board.turn == chess.BLACK:
+            board.push(best_defence(board, tables))
+            continue
+        if tables.probe_wdl(board) < 2:
+            return False
+        move = engine.play(board, chess.engine.Limit(nodes=nodes), game=start).move
+        assert move, "the engine has a legal move"
+        board.push(move)
+    return board.is_checkmate() and board.turn == chess.BLACK
+
+
+def count_wins(program: str, ending: Ending, games: int, tables: chess.syzygy.Tablebase) -> str:
+    rng = random.Random(ending.pieces)
+    starts = [long_win(ending, tables, rng) for _ in range(games)]
+    with chess.engine.SimpleEngine.popen_uci(program) as engine:
+        if ending.rating:
+            engine.configure({"UCI_LimitStrength": True, "UCI_Elo": ending.rating, "Random Seed": 1})
+        won = sum(wins(engine, start, ending.nodes, tables) for start in starts)
+    return f"{won} of {games}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20)
-    parser.add_argument("--concurrency", type=int, default=2)
+    parser.add_argument("--games", type=int, default=20, help="for each ending")
+    parser.add_argument("--syzygy", required=True, help="a folder with the tables for three and four pieces")
     add_stockfish(parser)
-    parser.add_argument("--syzygy", help="tablebases for the defender")
     args = parser.parse_args()
-    vezir, rng, mates = build("vezir"), random.Random(1), []
-    for name, rating in TRIALS:
-        with tempfile.TemporaryDirectory() as folder:
-            args.openings = Path(folder) / "endings.epd"
-            args.openings.write_text("\n".join(won_position(vezir, FORCES[name], rng) for _ in range(args.games)))
-            # Each position is played from both sides; only the side with the pieces can win.
-            flags = ["--limit=movetime=100", "--margin=1000", "--resign=0", "--draw=0"]
-            flags += ["--first-option=UCI_LimitStrength=true", f"--first-option=UCI_Elo={rating}"] if rating else []
-            flags += [f"--second-option=SyzygyPath={args.syzygy}"] if args.syzygy else []
-            mates.append(match(vezir, peer(args.stockfish), args, flags, games=2 * args.games)["wins"])
-    head = [f"{name} at {rating}" if rating else name for name, rating in TRIALS]
-    write_section("performance.md", "endings", table(head, [[f"{count} of {args.games}" for count in mates]]))
+    vezir = build("vezir")
+    stockfish = peer(args.stockfish)
+    rows = []
+    with chess.syzygy.open_tablebase(args.syzygy) as tables:
+        for ending in ENDINGS:
+            ours = count_wins(vezir, ending, args.games, tables)
+            theirs = "" if ending.rating else count_wins(stockfish, ending, args.games, tables)
+            rows.append([ending.name, f"{ending.nodes:,}", ours, theirs])
+    head = ["Ending", "Nodes a move", "Vezir wins", f"{engine_name(stockfish)} wins"]
+    write_section("performance.md", "endings", table(head, rows))
 
 
 if __name__ == "__main__":

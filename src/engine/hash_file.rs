@@ -107,6 +107,7 @@ impl Engine {
             .inspect_err(|_| self.clear())?;
         self.contents = TableContents {
             is_filled: true,
+            is_from_file: true,
             is_newly_loaded: true,
             has_contempt: header.has_contempt != 0,
         };

@@ -10,8 +10,10 @@ use crate::search::{Probing, RootMove};
 
 /// Serves one search.
 pub struct Presenter<'a> {
-    /// The real game, where the search's may have forgotten a draw that went unclaimed.
+    /// The real game. The search's may count its fifty moves afresh.
     game: Game,
+    /// What the search scores a draw as. With contempt that is not 0.
+    draw_score: Score,
     /// The root's moves, if the tablebases know the result of each.
     ranked: Option<&'a [RootMove]>,
     probing: Option<Probing<'a>>,
@@ -23,12 +25,14 @@ pub struct Presenter<'a> {
 impl<'a> Presenter<'a> {
     pub fn new(
         game: &Game,
+        contempt: i32,
         ranked: Option<&'a [RootMove]>,
         probing: Option<Probing<'a>>,
         probe_time: &'a ProbeTime,
     ) -> Self {
         Self {
             game: game.recent(),
+            draw_score: Score::DRAW - contempt,
             ranked,
             probing,
             probe_time,
@@ -39,12 +43,13 @@ impl<'a> Presenter<'a> {
     /// The order matters: a rank can make a line a win, and meeting a draw can take that away again.
     pub fn present(&mut self, mut lines: Vec<Line>) -> Vec<Line> {
         for line in &mut lines {
+            if line.score == self.draw_score && line.bound == Bound::Exact {
+                line.score = Score::DRAW;
+            }
             self.show_rank(line);
             self.cut_at_the_end(line);
-            if line.score.is_decisive()
-                && line.score.plies_to_mate().is_none()
-                && let Some(moves) = self.way_to_mate(line)
-            {
+            let is_tablebase_win = line.score.is_decisive() && line.score.plies_to_mate().is_none();
+            if is_tablebase_win && let Some(moves) = self.way_to_mate(line) {
                 line.moves = moves;
             }
         }

@@ -68,6 +68,8 @@ pub struct Engine {
 #[derive(Clone, Copy, Default)]
 struct TableContents {
     is_filled: bool,
+    /// Some come from a file.
+    is_from_file: bool,
     /// They come from a file, and no search has had the benefit yet.
     is_newly_loaded: bool,
     /// Some of their draws are not scored as 0.
@@ -198,6 +200,17 @@ impl Engine {
     #[doc(hidden)]
     pub fn has_visited(&self, position: &Position) -> bool {
         self.table.holds(position)
+    }
+
+    /// Whether the table still holds what [`load_hash`](Self::load_hash) put there.
+    pub(crate) fn holds_loaded_table(&self) -> bool {
+        self.contents.is_from_file
+    }
+
+    /// Whether this search would meet draws that contempt has bent, where it expects the truth.
+    pub(crate) fn analyses_with_contempt(&self, limits: &Limits) -> bool {
+        let contents = self.contents;
+        contents.is_from_file && contents.has_contempt && self.settings.is_analysis(limits)
     }
 
     pub(crate) fn hash_megabytes(&self) -> usize {

@@ -6,13 +6,16 @@ use std::cmp::Reverse;
 use rand::Rng;
 
 use super::probe_time::ProbeTime;
-use super::{Depth, Engine, Handicap, Limits, Problem, SearchResult, unclaimed};
+use super::{Depth, Engine, Handicap, Limits, Line, Problem, SearchResult, unclaimed};
 use crate::chess::{Game, Move};
 use crate::search::{Probing, RootMove, TranspositionTable};
 use crate::syzygy::MayProbe;
 
 /// A book move is searched this deep, only to give it a score and a move to ponder on.
 const BOOK_SEARCH_DEPTH: Depth = 4;
+
+/// The moves that weakened play has chosen get their scores from a search of this many nodes.
+const SCORING_NODES: u64 = 4000;
 
 /// The book, a strength limit and the tablebases exclude each other, in that order.
 #[derive(Default)]
@@ -45,7 +48,7 @@ impl Engine {
         let allowed =
             legal.filter(|mv| limits.moves.as_ref().is_none_or(|moves| moves.contains(mv)));
         let mut plan = Plan {
-            game: unclaimed::play_on(game).unwrap_or_else(|| game.recent()),
+            game: unclaimed::game_to_search(game),
             moves: allowed.map(|mv| RootMove::new(mv, 0)).collect(),
             limits: limits.clone(),
             contempt: self.settings.contempt_score(game, limits),
@@ -107,6 +110,27 @@ impl Plan {
         }
         self.handicap = Some(handicap);
         self.table = TranspositionTable::new(1).ok();
+    }
+
+    /// A short search at full strength, to give true scores to the `lines` that weakened play has
+    /// chosen with `nodes_used`. The ranks keep them in their order.
+    pub fn for_scoring(&self, lines: &[Line], nodes_used: u64) -> Self {
+        let ranked = lines.iter().zip(0..);
+        let moves = ranked.map(|(line, place)| RootMove::new(line.moves[0], -place));
+        let nodes = nodes_used + SCORING_NODES * lines.len() as u64;
+        let limits = Limits {
+            nodes: Some(self.limits.nodes.map_or(nodes, |limit| limit.min(nodes))),
+            mate: None,
+            ..self.limits.clone()
+        };
+        Self {
+            game: self.game.clone(),
+            moves: moves.collect(),
+            limits,
+            contempt: self.contempt,
+            table: TranspositionTable::new(1).ok(),
+            ..Self::default()
+        }
     }
 
     /// With DTZ the ranks alone keep a win on course, and probing would only blind the search to mates.

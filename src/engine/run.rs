@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::lines::Presenter;
 use super::plan::Plan;
 use super::probe_time::ProbeTime;
-use super::{Engine, Limits, Line, Report, Signals, Statistics, TableContents, stack, threads};
+use super::{Engine, Limits, Line, Report, Signals, Statistics, stack, threads, unclaimed};
 use crate::chess::{Game, Move};
 use crate::search::{Budget, Job, Shared};
 use crate::syzygy::TablebaseError;
@@ -47,6 +47,14 @@ pub enum Problem {
     /// A thread panicked, which is a bug in Vezir.
     #[error("a search thread failed")]
     SearchThread,
+}
+
+/// What holds for a whole search, whatever its plan.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    game: &'a Game,
+    budget: Budget,
+    probe_time: &'a ProbeTime<'a>,
 }
 
 impl Engine {
@@ -114,55 +122,78 @@ impl Engine {
         let budget = self.budget(limits);
         let probe_time = ProbeTime::new(signals, budget.real_limit());
         let mut result = SearchResult::default();
-        let plan = self.plan(game, limits, &probe_time, &mut result);
+        let mut plan = self.plan(game, limits, &probe_time, &mut result);
         if !plan.moves.is_empty() {
-            self.carry_out(plan, game, (budget, &probe_time), listener, &mut result);
+            let search = Search {
+                game,
+                budget,
+                probe_time: &probe_time,
+            };
+            if plan.handicap.is_some() {
+                // What weakened play believes is not true, so nobody hears of it.
+                let mut without_lines = |report| {
+                    if !matches!(report, Report::Lines(..)) {
+                        listener(report);
+                    }
+                };
+                self.carry_out(&plan, search, &mut without_lines, &mut result);
+                plan = plan.for_scoring(&result.lines, result.statistics.nodes);
+            }
+            self.carry_out(&plan, search, listener, &mut result);
             self.charge_node_clock(limits, result.statistics.nodes);
         }
-        result
-            .problems
-            .extend(self.tablebases.take_errors().into_iter().map(Problem::from));
+        let tablebase_errors = self.tablebases.take_errors().into_iter();
+        result.problems.extend(tablebase_errors.map(Problem::from));
         signals.wait_for_release(limits.infinite);
         result
     }
 
+    /// Replaces the lines of `result`, and adds to its count of nodes.
     fn carry_out(
         &mut self,
-        plan: Plan,
-        game: &Game,
-        (budget, probe_time): (Budget, &ProbeTime),
+        plan: &Plan,
+        search: Search,
         listener: &mut dyn FnMut(Report),
         result: &mut SearchResult,
     ) {
-        let threads = match plan.handicap {
-            Some(_) => 1,
-            None => threads::worth_starting(self.workers.len(), budget.real_limit()),
+        let threads = if plan.table.is_some() {
+            1
+        } else {
+            self.prepare_table(plan);
+            threads::worth_starting(self.workers.len(), search.budget.real_limit())
         };
-        if plan.table.is_none() {
-            self.prepare_table(&plan);
-        }
         let probing = self.settings.probing(&self.tablebases);
+        let ranked = plan.ranked.then_some(&plan.moves[..]);
+        let probes_at_root = ranked.map_or(0, |moves| moves.len() as u64);
         let job = Job {
             game: &plan.game,
-            moves: plan.moves,
+            moves: &plan.moves,
             multi_pv: self.settings.multi_pv.max(1),
             contempt: plan.contempt,
+            repetitions_need_a_claim: unclaimed::has_threefold(&plan.game),
             limits: &plan.limits,
-            budget: budget.for_threads(threads),
-            signals: probe_time.signals,
+            budget: search.budget.for_threads(threads),
+            signals: search.probe_time.signals,
             network: &self.network,
             tt: plan.table.as_ref().unwrap_or(&self.table),
             corrections: &self.corrections,
             threads,
             probing: probing.filter(|_| plan.probes),
             handicap: plan.handicap,
-            shared: Shared::default(),
+            shared: Shared {
+                nodes: result.statistics.nodes.into(),
+                granted_nodes: result.statistics.nodes.into(),
+                tablebase_hits: probes_at_root.into(),
+                ..Shared::default()
+            },
         };
-        let ranked = plan.ranked.then_some(&job.moves[..]);
-        job.shared
-            .tablebase_hits
-            .store(ranked.map_or(0, |moves| moves.len() as u64), Relaxed);
-        let mut presenter = Presenter::new(game, ranked, probing, probe_time);
+        let mut presenter = Presenter::new(
+            search.game,
+            plan.contempt,
+            ranked,
+            probing,
+            search.probe_time,
+        );
         let mut listener = |report: Report| match report {
             Report::Lines(lines, statistics) => {
                 listener(Report::Lines(presenter.present(lines), statistics))
@@ -186,17 +217,16 @@ impl Engine {
         result.statistics = job.statistics();
     }
 
-    /// Scores that contempt has bent would show up in analysis as the truth, so they go first.
     fn prepare_table(&mut self, plan: &Plan) {
-        if self.contents.has_contempt && self.settings.is_analysis(&plan.limits) {
+        // Scores that contempt has bent would show up in analysis as the truth, so they go first.
+        // But a table that the user has loaded is never dropped unasked.
+        let is_spoilt = self.contents.has_contempt && self.settings.is_analysis(&plan.limits);
+        if is_spoilt && !self.contents.is_from_file {
             self.clear();
         }
         self.table.new_search();
-        let has_contempt = self.contents.has_contempt || plan.contempt != 0;
-        self.contents = TableContents {
-            is_filled: true,
-            is_newly_loaded: false,
-            has_contempt,
-        };
+        self.contents.is_filled = true;
+        self.contents.is_newly_loaded = false;
+        self.contents.has_contempt |= plan.contempt != 0;
     }
 }

@@ -82,18 +82,14 @@ fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can
         (8, 4, 100, 1, false, true),
     ] {
         let signals = Signals::new(pondering);
+        let probe_time = ProbeTime::new(&signals, None);
+        let plan = engine.plan(&game, &limits, &probe_time, &mut SearchResult::default());
         let job = Job {
             game: &game,
-            moves: engine
-                .plan(
-                    &game,
-                    &limits,
-                    &ProbeTime::new(&signals, None),
-                    &mut SearchResult::default(),
-                )
-                .moves,
+            moves: &plan.moves,
             multi_pv: lines,
             contempt: 0,
+            repetitions_need_a_claim: false,
             limits: &limits,
             budget: Budget {
                 soft: Some(std::time::Duration::ZERO),
@@ -390,18 +386,123 @@ fn play_stays_sound_when_a_draw_goes_unclaimed() {
 }
 
 #[test]
-fn contempt_makes_a_draw_a_loss_except_in_analysis() {
+fn a_winner_does_not_repeat_again_after_a_threefold_that_nobody_claimed() {
+    for (fen, cycle) in [
+        (
+            "5bk1/6p1/p6p/4p3/P1p5/2N1PP2/1B4P1/6K1 w",
+            "Ne4 Kh8 Nc3 Kg8",
+        ),
+        ("8/8/4k3/8/8/8/8/R3K3 w", "Ra5 Kd6 Ra1 Ke6"),
+        ("6k1/5ppp/8/8/8/8/5PPP/3R2K1 b", "Kf8 Rd7 Kg8 Rd1"),
+    ] {
+        let mut game = Game::at(fen).then(cycle).then(cycle);
+        for _ in 0..4 {
+            let line = Engine::new()
+                .unwrap()
+                .search(&game, &nodes(5000))
+                .lines
+                .remove(0);
+            let is_winners_turn = game.position().side() == crate::chess::Color::White;
+            game.play(line.moves[0]);
+            if is_winners_turn {
+                assert!(line.score > Score::estimate(100), "{fen} {line:?}");
+                assert!(
+                    game.outcome()
+                        .is_none_or(|outcome| outcome.winner.is_some())
+                );
+            }
+            if game.position().is_checkmate() {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn contempt_avoids_a_draw_except_in_analysis() {
     let mut engine = Engine::new().unwrap();
-    let game = Game::at("k7/P7/1K6/8/8/8/8/8 w - -");
-    engine.settings.contempt = 30;
-    for (analysing, expected) in [(false, -30), (true, 0)] {
+    // Black stands a little worse, and any knight's move completes fifty moves.
+    let game = Game::at("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 99 60");
+    for (contempt, analysing, draws) in [(0, false, true), (100, false, false), (100, true, true)] {
+        engine.settings.contempt = contempt;
         engine.settings.analysing = analysing;
         engine.clear();
-        let score = engine.search(&game, &depth(20)).lines[0].score;
-        assert_eq!(
-            score.to_uci(game.position()),
-            UciScore::Centipawns(expected)
-        );
+        let best = engine.search(&game, &depth(8)).best_move().unwrap();
+        assert_eq!(game.position().to_san(best).starts_with('N'), draws);
+    }
+}
+
+#[test]
+fn a_drawn_result_scores_zero_whatever_the_contempt() {
+    let mut engine = Engine::new().unwrap();
+    for contempt in [-50, 50] {
+        engine.settings.contempt = contempt;
+        for fen in [
+            "8/8/4k3/8/8/8/8/N3K3 w - -",
+            "4k2r/8/8/8/8/8/8/R3K3 w - - 99 90",
+            "k7/P7/2K5/8/8/8/8/8 b - -",
+        ] {
+            engine.clear();
+            let score = engine.search(&Game::at(fen), &depth(12)).lines[0].score;
+            assert_eq!(score, Score::DRAW, "{fen} {contempt}");
+        }
+    }
+}
+
+#[test]
+fn a_node_limit_is_never_passed_by_any_number_of_threads_or_by_weak_play() {
+    let mut engine = Engine::new().unwrap();
+    let game = Game::at("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -");
+    for (threads, rating) in [(1, None), (3, None), (1, Some(2800))] {
+        engine.set_threads(threads).unwrap();
+        engine.settings.rating = rating;
+        for limit in (0..25).map(|step| 211 * step) {
+            assert_eq!(engine.search(&game, &nodes(limit)).statistics.nodes, limit);
+        }
+    }
+}
+
+#[test]
+fn a_mate_in_two_with_a_quiet_key_is_found_unasked_with_any_number_of_lines() {
+    let game = Game::at("4BR2/1r3N1B/2N2P2/3k2NP/2pP1P2/1pP4b/pn1Kb1P1/1b6 w - -");
+    for lines in [1, 3] {
+        let mut engine = Engine::new().unwrap();
+        engine.settings.multi_pv = lines;
+        let result = engine.search(&game, &nodes(120_000));
+        assert_eq!(result.lines.len(), lines);
+        assert_eq!(result.lines[0].score, Score::mate_at(3));
+        assert_eq!(game.position().to_san(result.lines[0].moves[0]), "Bd7");
+    }
+}
+
+#[test]
+fn depth_one_is_quick_however_many_captures_there_are() {
+    for fen in [
+        "rrrrkrrr/rrrrrrrr/8/8/8/8/RRRRRRRR/RRRRKRRR w",
+        "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w",
+    ] {
+        let result = Engine::new().unwrap().search(&Game::at(fen), &depth(1));
+        assert!(result.statistics.nodes < 30_000, "{fen} {result:?}");
+    }
+}
+
+#[test]
+fn weak_play_reports_the_true_score_of_the_move_that_it_chose() {
+    let mut engine = Engine::new().unwrap();
+    let game = Game::after("e4 e5 Nf3 Qh4");
+    engine.settings.rating = Some(600);
+    for seed in 0..30 {
+        engine.set_seed(Some(seed));
+        let mut reported = Vec::new();
+        let result = engine.search_with(&game, &depth(4), &Signals::default(), |report| {
+            if let Report::Lines(lines, _) = report {
+                reported.push(lines[0].moves[0]);
+            }
+        });
+        let line = &result.lines[0];
+        assert!(reported.iter().all(|&mv| mv == line.moves[0]));
+        let takes_queen = game.position().to_san(line.moves[0]) == "Nxh4";
+        assert_eq!(line.score > Score::estimate(400), takes_queen, "{line:?}");
     }
 }
 
@@ -579,4 +680,39 @@ fn the_line_of_a_tablebase_win_runs_on_to_the_mate() {
             "{fen} {line:?}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs the Syzygy tables in VEZIR_TEST_DATA"]
+fn a_long_win_of_rook_against_bishop_is_kept_without_tablebases() {
+    let mut game = Game::at("5k2/8/8/5K2/8/6b1/8/7R w");
+    let result = Engine::new().unwrap().search(&game, &nodes(300_000));
+    assert!(result.lines[0].score > Score::estimate(50));
+    game.play(result.best_move().unwrap());
+    assert!(
+        with_tablebases().search(&game, &depth(1)).lines[0]
+            .score
+            .is_loss()
+    );
+}
+
+#[test]
+#[ignore = "needs the Syzygy tables in VEZIR_TEST_DATA"]
+fn a_queen_beats_a_rook_that_has_tablebases() {
+    let mut attacker = Engine::new().unwrap();
+    let mut defender = with_tablebases();
+    let mut game = Game::at("8/8/8/3kr3/8/8/8/KQ6 w");
+    while game.outcome().is_none() {
+        let result = if game.moves().len().is_multiple_of(2) {
+            attacker.search(&game, &nodes(50_000))
+        } else {
+            defender.search(&game, &nodes(5000))
+        };
+        game.play(result.best_move().unwrap());
+    }
+    assert!(
+        game.position().is_checkmate(),
+        "{}",
+        game.position().to_fen()
+    );
 }

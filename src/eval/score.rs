@@ -160,13 +160,13 @@ impl Score {
 /// A [`Score`] in the units of UCI, displayed as `cp 31` or `mate -3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
-    any(feature = "cli", feature = "review"),
+    feature = "review",
     derive(serde::Serialize),
     serde(rename_all = "lowercase")
 )]
 pub enum UciScore {
     /// 100 is an even chance to win. A tablebase win is 20,000 less the plies that lead into the table.
-    #[cfg_attr(any(feature = "cli", feature = "review"), serde(rename = "cp"))]
+    #[cfg_attr(feature = "review", serde(rename = "cp"))]
     Centipawns(i32),
     /// In moves; negative for the side that is mated.
     Mate(i32),

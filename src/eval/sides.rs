@@ -15,7 +15,7 @@ impl Sides {
 
     #[inline(always)]
     pub fn new([white, black]: [Bitboard; 2]) -> Self {
-        Self(u64x2::new([white.0, black.0]))
+        Self(u64x2::from([white.0, black.0]))
     }
 
     #[inline(always)]

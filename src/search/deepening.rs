@@ -13,6 +13,7 @@ impl<C: Kernels> Searcher<'_, C> {
     /// depth 1, 2, 3 and on. Each pass orders the moves for the next, which more than pays for it, and there
     /// is always an answer when time runs out. Returns the best lines, best first.
     pub(super) fn iterative_deepening(mut self) -> Vec<Line> {
+        self.poll();
         self.break_fifty_move_ties();
         let deepest = MAX_PLY as Depth - 1;
         let last_depth = self.job.limits.depth.unwrap_or(deepest).clamp(1, deepest);
@@ -22,6 +23,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 break;
             }
             self.root.adopt_iteration(self.job.multi_pv);
+            self.root.keep_proven_mate();
             self.report_lines(self.root.answer.clone());
             self.prove_mate(depth == deepest);
 

@@ -26,6 +26,10 @@ impl<C: Kernels> Searcher<'_, C> {
             node.correction = self.corrections.total(position, &self.stack, ply);
             node.static_eval = corrected(position, raw, node.correction);
         }
+        // Only a real draw may have the draw's score, since the engine reports that score as 0.
+        if self.contempt != 0 && node.static_eval == self.draw_score(ply) {
+            node.static_eval = node.static_eval + 1;
+        }
         self.stack[ply].static_eval = Some(node.static_eval);
 
         let table_knows_better = node.excluded.is_none()

@@ -1,18 +1,17 @@
-//! [Mate search](https://www.chessprogramming.org/Mate_Search), for `go mate N`.
+//! [Mate search](https://www.chessprogramming.org/Mate_Search): the proof of a short mate.
 //!
 //! The ordinary search finds most mates sooner, but it prunes, and may never look at a quiet key or a
 //! zugzwang. So between its iterations this one tries every move. It finds a mate if there is one, and
 //! otherwise shows that there is none.
+//!
+//! `go mate N` asks for it. Any other search that is long enough tries it for a mate in two, which
+//! takes a few thousand nodes with no evaluation.
 
 use super::root::Line;
 use super::transposition::Bound;
-use super::{Depth, Report, Searcher};
+use super::{Depth, Report, Searcher, params as p};
 use crate::chess::{Move, Position};
 use crate::eval::{Kernels, MAX_PLY, Score};
-
-/// The proof gets one node for this many of the whole search, and this least number at each turn.
-const SHARE: u64 = 4;
-const LEAST_NODES: u64 = 2000;
 
 /// How far the proof has come.
 #[derive(Default)]
@@ -23,8 +22,9 @@ pub struct MateProof {
     keys: Vec<Move>,
     /// The node count at which this turn ends.
     node_limit: u64,
-    /// There is no mate as short as the one asked for.
-    pub disproved: bool,
+    /// The mate has been found, or there is none so short.
+    is_settled: bool,
+    pub mate: Option<Line>,
 }
 
 /// The turn, or the whole search, ended before the question was settled.
@@ -33,42 +33,48 @@ struct Interrupted;
 impl<C: Kernels> Searcher<'_, C> {
     /// Whether the answer is a mate as short as `go mate` asked for.
     pub(super) fn has_wanted_mate(&self) -> bool {
+        let wanted = self.job.limits.mate;
+        wanted.is_some_and(|moves| self.has_mate_within(moves))
+    }
+
+    fn has_mate_within(&self, moves: usize) -> bool {
         let best = self.root.answer.first();
-        best.zip(self.job.limits.mate)
-            .is_some_and(|(best, moves)| best.mates_within(moves))
+        best.is_some_and(|best| best.mates_within(moves))
+    }
+
+    /// The longest mate to look for now, in moves.
+    fn length_to_prove(&self) -> Option<usize> {
+        let is_affordable = self.nodes >= p::proof_unasked_nodes() as u64;
+        let tries_unasked = is_affordable && self.job.handicap.is_none();
+        let unasked = tries_unasked.then_some(p::proof_unasked_moves() as usize);
+        self.job.limits.mate.or(unasked)
     }
 
     /// Takes one turn at the proof. The `last` goes on until the question is settled.
     pub(super) fn prove_mate(&mut self, last: bool) {
-        let Some(wanted) = self.job.limits.mate else {
+        let Some(length) = self.length_to_prove() else {
             return;
         };
-        if !self.is_main() || self.root.proof.disproved || self.has_wanted_mate() {
+        if !self.is_main() || self.root.proof.is_settled || self.has_mate_within(length) {
             return;
         }
-        self.root.proof.node_limit = if last {
-            u64::MAX
-        } else {
-            self.nodes + LEAST_NODES + self.nodes / SHARE
+        let turn = p::proof_least_nodes() as u64 + self.nodes / p::proof_share() as u64;
+        self.root.proof.node_limit = if last { u64::MAX } else { self.nodes + turn };
+        let Ok(mate) = self.shortest_mate(length.min(MAX_PLY / 2)) else {
+            return;
         };
-        match self.shortest_mate(wanted.min(MAX_PLY / 2)) {
-            Ok(Some(moves)) => {
-                let score = Score::mate_at(moves.len());
-                let selective_depth = moves.len();
-                let depth = self.root.depth.max(moves.len() as Depth);
-                self.root.put_first(Line {
-                    moves,
-                    score,
-                    bound: Bound::Exact,
-                    depth,
-                    selective_depth,
-                });
-            }
-            Ok(None) => {
-                self.root.proof.disproved = true;
-                self.report(Report::NoMate { moves: wanted });
-            }
-            Err(Interrupted) => {}
+        self.root.proof.is_settled = true;
+        if let Some(moves) = mate {
+            self.root.proof.mate = Some(Line {
+                score: Score::mate_at(moves.len()),
+                bound: Bound::Exact,
+                depth: moves.len() as Depth,
+                selective_depth: moves.len(),
+                moves,
+            });
+            self.root.keep_proven_mate();
+        } else if let Some(moves) = self.job.limits.mate {
+            self.report(Report::NoMate { moves });
         }
     }
 
@@ -89,13 +95,9 @@ impl<C: Kernels> Searcher<'_, C> {
                 return Ok(None);
             }
             self.root.proof.moves += 1;
-            self.root.proof.keys = self
-                .root
-                .moves
-                .iter()
-                .rev()
-                .map(|root_move| root_move.mv())
-                .collect();
+            // Keys are taken from the end, so the search's favourite comes first.
+            let worst_first = self.root.moves.iter().rev();
+            self.root.proof.keys = worst_first.map(|root_move| root_move.mv()).collect();
         }
     }
 
@@ -106,11 +108,14 @@ impl<C: Kernels> Searcher<'_, C> {
         mv: Move,
         moves: usize,
     ) -> Result<bool, Interrupted> {
-        self.after(position, mv, |searcher, child| match child.count_moves() {
-            0 => Ok(child.in_check()),
-            _ => Ok(moves > 1
-                && !searcher.is_draw(child, 0)
-                && searcher.defence(child, moves - 1)?.is_none()),
+        self.after(position, mv, |searcher, child| {
+            if child.count_moves() == 0 {
+                return Ok(child.in_check());
+            }
+            if moves == 1 || searcher.is_draw(child, 0) {
+                return Ok(false);
+            }
+            Ok(searcher.defence(child, moves - 1)?.is_none())
         })
     }
 

@@ -93,11 +93,13 @@ fn when(condition: bool, amount: i32) -> i32 {
 pub struct Job<'a> {
     pub game: &'a Game,
     /// Not empty, and sorted by rank.
-    pub moves: Vec<RootMove>,
+    pub moves: &'a [RootMove],
     /// How many lines to find.
     pub multi_pv: usize,
     /// What the side at the root gives up by a draw, as a score.
     pub contempt: i32,
+    /// The game has gone on after a threefold repetition, so another may not end it either.
+    pub repetitions_need_a_claim: bool,
     pub limits: &'a Limits,
     pub budget: Budget,
     pub signals: &'a Signals,
@@ -116,6 +118,8 @@ pub struct Job<'a> {
 #[repr(align(128))]
 pub struct Shared {
     pub nodes: AtomicU64,
+    /// How many nodes the threads have been allowed so far, under a node limit.
+    pub granted_nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
     /// The deepest iteration that any thread has finished.
     pub depth: AtomicI32,
@@ -187,6 +191,39 @@ impl Job<'_> {
         }
     }
 
+    /// Whether time is up, or someone has ended the search. Every thread asks, since on a busy
+    /// machine the main one may not be running.
+    fn is_over(&self) -> bool {
+        let nodes = self.shared.nodes.load(Relaxed);
+        let had_enough = self.shared.had_enough.load(Relaxed);
+        let out_of_time = had_enough || self.budget.is_spent(self.signals.elapsed(), nodes);
+        self.signals.is_stopped()
+            || self.shared.finished.load(Relaxed)
+            || (out_of_time && !self.signals.is_pondering())
+            || self
+                .handicap
+                .is_some_and(|handicap| nodes >= handicap.nodes)
+    }
+
+    /// How many nodes a thread may search before it asks again. Handing them out in advance keeps
+    /// all threads together within a node limit.
+    fn grant_nodes(&self) -> u64 {
+        let wanted = match self.handicap {
+            Some(handicap) => {
+                let left = handicap
+                    .nodes
+                    .saturating_sub(self.shared.nodes.load(Relaxed));
+                left.clamp(1, POLL_INTERVAL)
+            }
+            None => POLL_INTERVAL,
+        };
+        let Some(limit) = self.limits.nodes else {
+            return wanted;
+        };
+        let granted_before = self.shared.granted_nodes.fetch_add(wanted, Relaxed);
+        wanted.min(limit.saturating_sub(granted_before))
+    }
+
     /// What counts against the soft limit.
     fn time_used(&self) -> Duration {
         self.budget
@@ -252,7 +289,7 @@ impl Worker {
             evaluator: &mut self.evaluator,
             stack: Stack::new(job.game.position()),
             repetitions: Repetitions::new(job.game),
-            root: RootState::new(job.moves.clone()),
+            root: RootState::new(job.moves.to_vec()),
             progress: Progress::new(self.last_score),
             nodes: 0,
             published_nodes: 0,
@@ -303,7 +340,8 @@ impl<C: Kernels> Searcher<'_, C> {
     fn make_move(&mut self, node: &Node, mv: Move) -> Position {
         let position = node.position;
         self.job.tt.prefetch(transposition::key_after(position, mv));
-        self.nodes += 1;
+        // A few steps still make a move after the search has stopped. It is not searched.
+        self.nodes += u64::from(!self.stopped);
         self.stack.play(node.ply, position, mv);
         self.stack[node.ply].move_count = node.move_count;
         let child = position.play(mv);
@@ -343,31 +381,19 @@ impl<C: Kernels> Searcher<'_, C> {
 
     #[cold]
     fn poll(&mut self) {
+        if self.stopped {
+            return;
+        }
         platform::yield_now();
         self.publish_counts();
-        let Job {
-            limits,
-            signals,
-            budget,
-            shared,
-            handicap,
-            ..
-        } = self.job;
-        let nodes = shared.nodes.load(Relaxed);
-        let left_of =
-            |limit: Option<u64>| limit.map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
-        let nodes_left = left_of(limits.nodes);
-        let weak_nodes_left = left_of(handicap.map(|handicap| handicap.nodes));
-        self.next_poll = self.nodes + nodes_left.min(weak_nodes_left).clamp(1, POLL_INTERVAL);
-        // Every thread watches the clock, since on a busy machine the main one may not be running.
-        let out_of_time =
-            shared.had_enough.load(Relaxed) || budget.is_spent(signals.elapsed(), nodes);
-        let over = signals.is_stopped()
-            || (out_of_time && !signals.is_pondering())
-            || shared.finished.load(Relaxed)
-            || weak_nodes_left == 0;
         let has_grace = self.is_main() && self.root.answer.is_empty() && self.nodes < GRACE_NODES;
-        self.stopped |= nodes_left == 0 || (over && !has_grace);
+        let nodes = if self.job.is_over() && !has_grace {
+            0
+        } else {
+            self.job.grant_nodes()
+        };
+        self.next_poll = self.nodes + nodes;
+        self.stopped = nodes == 0;
     }
 
     fn publish_counts(&mut self) {

@@ -215,6 +215,8 @@ tunables! {
     see_noisy_history = 89 in 32..=200;
     /// The moves that quiescence search tries, other than checks and recaptures.
     quiescence_moves = 2 in 1..=5;
+    /// The plies of quiescence search after which it tries only recaptures.
+    quiescence_plies = 6 in 2..=16;
     /// The margin of delta pruning, as a score.
     quiescence_futility = 143 in 50..=400;
     /// What a capture may lose in quiescence search, in SEE units.
@@ -348,6 +350,17 @@ tunables! {
     hunt_max_replies = 14 in 6..=30;
     /// Less for all the hunter's moves, in plies/1024.
     hunt_reduction = 3000 in 0..=6000;
+
+    // The proof of a mate
+
+    /// At each turn the proof gets one node for this many of the whole search.
+    proof_share = 4 in 1..=16;
+    /// And this many nodes more.
+    proof_least_nodes = 2000 in 500..=10000;
+    /// The nodes after which a search tries a proof that nobody asked for.
+    proof_unasked_nodes = 30000 in 5000..=200000;
+    /// The length of that mate, in moves.
+    proof_unasked_moves = 2 in 1..=3;
 
     // History
 

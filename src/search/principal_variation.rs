@@ -19,6 +19,11 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Score {
         let child = self.make_move(node, candidate.mv);
         self.stack[node.ply].history = candidate.history;
+        let ceiling = if T::ROOT {
+            self.offer_of_a_draw()
+        } else {
+            None
+        };
         if extension <= 0 && self.few_replies_extension(node, &child) {
             extension += 1;
         }
@@ -46,7 +51,19 @@ impl<C: Kernels> Searcher<'_, C> {
             score = self.full_window_search(node, candidate, &child, depth);
         }
         self.unmake_move();
-        score
+        ceiling.map_or(score, |ceiling| score.min(ceiling))
+    }
+
+    /// If a repetition does not end the game by itself, a move that repeats for the third time only
+    /// offers a draw. The opponent will claim it if it stands worse, and play on if the move hangs a
+    /// piece. So the move is searched like any other, and this returns the most that it can score.
+    fn offer_of_a_draw(&mut self) -> Option<Score> {
+        if !self.job.repetitions_need_a_claim || !self.repetitions.has_occurred(1) {
+            return None;
+        }
+        self.repetitions.forget_earlier();
+        // It still ranks above a sure draw, since the opponent may not claim this one either.
+        Some(self.draw_score(0) + 1)
     }
 
     /// Asks only whether the move that led to `child` beats alpha. The score is for `node`'s side.

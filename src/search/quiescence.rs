@@ -14,19 +14,26 @@ impl<C: Kernels> Searcher<'_, C> {
     /// of an exchange is worthless, so captures and answers to check are searched until the position is calm.
     #[inline(always)]
     pub(super) fn quiescence<T: NodeType>(&mut self, position: &Position, query: Query) -> Score {
-        let Query {
-            ply, alpha, beta, ..
-        } = query;
+        self.continue_quiescence::<T>(position, query, 0)
+    }
+
+    /// `plies` counts the moves that quiescence search has made on this line.
+    #[inline(always)]
+    fn continue_quiescence<T: NodeType>(
+        &mut self,
+        position: &Position,
+        query: Query,
+        plies: i32,
+    ) -> Score {
+        let query = Query::window(query.ply, 0, query.alpha, query.beta);
         self.cpu.run(
             #[inline(always)]
-            move || {
-                self.quiescence_node::<T>(Node::new(position, Query::window(ply, 0, alpha, beta)))
-            },
+            move || self.quiescence_node::<T>(Node::new(position, query), plies),
         )
     }
 
     #[inline(always)]
-    fn quiescence_node<T: NodeType>(&mut self, mut node: Node) -> Score {
+    fn quiescence_node<T: NodeType>(&mut self, mut node: Node, plies: i32) -> Score {
         if let Some(score) = self.enter::<T>(&mut node) {
             return score;
         }
@@ -51,14 +58,13 @@ impl<C: Kernels> Searcher<'_, C> {
                 break;
             };
             node.move_count += 1;
-            if may_prune && (self.overlooks(&node, mv) || self.prunes_capture(&mut node, mv)) {
+            if may_prune && (self.overlooks(&node, mv) || self.prunes_capture(&mut node, mv, plies))
+            {
                 continue;
             }
             let child = self.make_move(&node, mv);
-            let score = -self.quiescence::<T>(
-                &child,
-                Query::window(node.ply + 1, 0, -node.beta, -node.alpha),
-            );
+            let query = Query::window(node.ply + 1, 0, -node.beta, -node.alpha);
+            let score = -self.continue_quiescence::<T>(&child, query, plies + 1);
             self.unmake_move();
             if self.stopped {
                 return Score::DRAW;
@@ -105,10 +111,15 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Recaptures, promotions and checks are searched unless they lose material. Of the others, only the
     /// first few are.
     #[inline(always)]
-    fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
+    fn prunes_capture(&self, node: &mut Node, mv: Move, plies: i32) -> bool {
         let position = node.position;
         let last_move = self.stack.back(node.ply, 1).played;
         let recaptures = last_move.is_some_and(|last| last.to() == mv.to());
+        // Where many pieces can take each other, the orders of the captures are countless. So a long
+        // line only finishes its last exchange.
+        if plies >= p::quiescence_plies() && !recaptures && !position.in_check() {
+            return true;
+        }
         let is_forcing = recaptures || mv.promotion().is_some() || gives_check(position, mv);
         let is_late = node.move_count > p::quiescence_moves();
         if !is_forcing && (is_late || delta_pruning(node, mv)) {

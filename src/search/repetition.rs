@@ -41,6 +41,13 @@ impl Repetitions {
         self.keys.push((position.key(), 0));
     }
 
+    /// Goes on as if the game had begun with the last position.
+    pub fn forget_earlier(&mut self) {
+        if let Some((_, reach)) = self.keys.last_mut() {
+            *reach = 0;
+        }
+    }
+
     #[inline(always)]
     pub fn pop(&mut self) {
         self.keys.pop();

@@ -153,11 +153,18 @@ impl RootState {
         }
     }
 
-    /// Makes `line` the best of the answer's.
-    pub fn put_first(&mut self, line: Line) {
+    /// Puts the mate that has been proved first in the answer, unless the search has found it too.
+    pub fn keep_proven_mate(&mut self) {
+        let Some(mut mate) = self.proof.mate.clone() else {
+            return;
+        };
+        mate.depth = mate.depth.max(self.depth);
+        if self.answer[0].score >= mate.score && self.answer[0].bound == Bound::Exact {
+            return;
+        }
         let count = self.answer.len();
-        self.answer.retain(|other| other.moves[0] != line.moves[0]);
-        self.answer.insert(0, line);
+        self.answer.retain(|other| other.moves[0] != mate.moves[0]);
+        self.answer.insert(0, mate);
         self.answer.truncate(count);
     }
 

@@ -28,7 +28,8 @@ pub struct Configuration {
 enum Topic {
     Book,
     Tablebases,
-    HashFile,
+    SavedHash,
+    LoadedHash,
 }
 
 /// What full strength counts as beside an opponent's rating. It is no measurement: servers and
@@ -93,7 +94,7 @@ impl Configuration {
             .save_hash(path)
             .map_err(|error| OptionError::SaveHash(path.clone(), error))?;
         self.news.insert(
-            Topic::HashFile,
+            Topic::SavedHash,
             format!("saved the hash table to {}", path.display()),
         );
         Ok(())
@@ -106,7 +107,7 @@ impl Configuration {
             .map_err(|error| OptionError::LoadHash(path.clone(), error))?;
         let megabytes = self.engine.hash_megabytes();
         self.news.insert(
-            Topic::HashFile,
+            Topic::LoadedHash,
             format!(
                 "loaded a hash table of {megabytes} MB from {}",
                 path.display()
@@ -123,10 +124,22 @@ impl Configuration {
         settings.contempt =
             (self.contempt + contempt_for(self.opponent_rating, settings.rating)) as i32;
         for (topic, text) in std::mem::take(&mut self.news) {
-            let is_idle = topic == Topic::Book && !settings.use_book;
-            self.printer
-                .note(text + if is_idle { ", but OwnBook is off" } else { "" });
+            let caveat = match topic {
+                Topic::Book if !self.engine.settings.use_book => ", but OwnBook is off",
+                Topic::LoadedHash if !self.engine.holds_loaded_table() => {
+                    ", but Hash, EvalFile or Clear Hash has emptied it since; load it again"
+                }
+                _ => "",
+            };
+            self.printer.note(text + caveat);
         }
+        if self.engine.analyses_with_contempt(limits) {
+            self.printer.note(
+                "the loaded hash table was searched with contempt, so its draws may not score 0; \
+                 Clear Hash drops it",
+            );
+        }
+        let settings = &self.engine.settings;
         // Many GUIs never send `UCI_AnalyseMode`, and keep the limit from the last game.
         if let Some(rating) = settings.rating_in_force().filter(|_| limits.infinite) {
             self.printer.note(format_args!(

@@ -89,6 +89,9 @@ pub enum OptionError {
     SaveHash(PathBuf, HashFileError),
     #[error("cannot use {0}: {1}")]
     LoadHash(PathBuf, HashFileError),
-    #[error("{0} is not text, so no log is added to it")]
+    #[error("{0} is neither an empty file nor an earlier log, so nothing is added to it")]
     NotALog(PathBuf),
+    #[cfg(feature = "cli")]
+    #[error("{0} is the file that the commands are read from")]
+    LogIsInput(PathBuf),
 }

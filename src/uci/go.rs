@@ -29,25 +29,24 @@ impl Go {
         let mut in_moves = false;
         while let Some(word) = words.next() {
             let field = word.to_ascii_lowercase();
+            if let Some(set) = Self::setter(&field) {
+                // A missing number must not swallow what follows: `go depth infinite`.
+                let argument = words.next_if(|&next| {
+                    let is_move = in_moves && number(&field, Some(next)).is_err();
+                    !is_move && !Self::is_field(next)
+                });
+                match number(&field, argument) {
+                    Ok(value) => set(&mut go, value),
+                    Err(error) => go.errors.push(error),
+                }
+                continue;
+            }
             match field.as_str() {
                 "infinite" => go.limits.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => in_moves = true,
-                _ => match Self::setter(&field)
-                    .map(|set| (set, number(&field, words.peek().copied())))
-                {
-                    Some((set, Ok(value))) => {
-                        set(&mut go, value);
-                        words.next();
-                    }
-                    Some((_, Err(error))) => {
-                        go.errors.push(error);
-                        // Skip the bad number, unless it is really the next field.
-                        words.next_if(|word| Self::setter(word).is_none());
-                    }
-                    None if in_moves => go.moves.push(field),
-                    None => go.errors.push(UciError::UnknownInGo(excerpt(word))),
-                },
+                _ if in_moves => go.moves.push(field),
+                _ => go.errors.push(UciError::UnknownInGo(excerpt(word))),
             }
         }
         // The limit that was meant is unknown, and a search without one would look like a hang.
@@ -55,6 +54,12 @@ impl Go {
             go.limits.depth = Some(1);
         }
         go
+    }
+
+    fn is_field(word: &str) -> bool {
+        let word = word.to_ascii_lowercase();
+        let is_flag = matches!(word.as_str(), "infinite" | "ponder" | "searchmoves");
+        is_flag || Self::setter(&word).is_some()
     }
 
     /// What to do with the number after `field`, if it takes one.
@@ -187,6 +192,18 @@ mod tests {
                 ..Limits::default()
             }
         );
+    }
+
+    #[test]
+    fn a_limit_with_no_number_swallows_no_other_word() {
+        let (limits, errors) = go("depth infinite");
+        assert!(limits.infinite && limits.depth.is_none());
+        assert!(matches!(&errors[..], [UciError::MissingNumber(field)] if field == "depth"));
+        assert_eq!(go("nodes MoveTime 70").0.move_time, Some(70));
+        assert!(Go::parse(&["wtime", "ponder"]).ponder);
+        for arguments in ["mate searchmoves e2e4 d2d4", "searchmoves e2e4 depth d2d4"] {
+            assert_eq!(go(arguments).0.moves.unwrap().len(), 2, "{arguments}");
+        }
     }
 
     #[test]

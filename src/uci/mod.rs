@@ -25,6 +25,7 @@ mod error;
 #[cfg(feature = "cli")]
 mod genfens;
 mod go;
+mod log;
 mod options;
 mod output;
 mod position;

@@ -283,27 +283,62 @@ fn a_file_in_place_of_a_command_points_to_analyse() {
     assert!(super::run(&["help"], "").out.contains("Usage"));
 }
 
+fn set_log(path: &std::path::Path) -> String {
+    format!("setoption name Debug Log File value {}\n", path.display())
+}
+
 #[test]
-fn the_log_gains_both_sides_of_the_dialogue_and_spares_a_binary_file() {
+fn the_log_goes_to_an_empty_file_or_an_earlier_log_and_to_no_other() {
     let folder = tempfile::tempdir().unwrap();
-    let log_to = |contents: &[u8]| {
-        let path = folder.path().join("my log.txt");
+    let path = folder.path().join("my log.txt");
+    let log_to = |contents: &str| {
         std::fs::write(&path, contents).unwrap();
-        let out = talk(format!(
-            "setoption name Debug Log File value {}\nisready",
-            path.display()
-        ));
-        (out, std::fs::read(path).unwrap())
+        let out = talk(set_log(&path) + "isready");
+        (out, std::fs::read_to_string(&path).unwrap())
     };
-    assert_eq!(
-        log_to(b"old\n"),
-        ("readyok\n".into(), b"old\n>> isready\n<< readyok\n".into())
-    );
-    let (out, contents) = log_to(b"book\0");
+    for log in ["", ">> uci\n<< uciok\n", "\u{feff}>> uci\r\n\r\n"] {
+        let grown = format!("{log}>> isready\n<< readyok\n");
+        assert_eq!(log_to(log), ("readyok\n".into(), grown));
+    }
+    for other in [
+        "book\0",
+        "1. e4 e5 *\n",
+        "8/8/8/8/8/8/8/K1k5 w - -",
+        ">> Try this:\n1. e4 *",
+    ] {
+        let (out, contents) = log_to(other);
+        assert!(out.contains("nor an earlier log"), "{out}");
+        assert_eq!(contents, other);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_log_is_neither_a_pipe_nor_the_input() {
+    use std::process::Command;
+
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
     assert!(
-        out.starts_with("info string error: Debug Log File: ") && contents == b"book\0",
-        "{out}"
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
     );
+    assert!(talk(set_log(&pipe)).contains("nor an earlier log"));
+
+    // An earlier log can be replayed, since unknown words before a command are skipped.
+    let log = folder.path().join("log");
+    let script = format!(">> {}>> isready\n", set_log(&log));
+    std::fs::write(&log, &script).unwrap();
+    let mut replay = Command::new(env!("CARGO_BIN_EXE_vezir"));
+    let output = replay
+        .stdin(std::fs::File::open(&log).unwrap())
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("the commands are read from"));
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), script);
 }
 
 #[test]
@@ -367,23 +402,46 @@ fn a_saved_hash_table_shortens_the_search_of_another_process() {
 }
 
 #[test]
-fn a_weak_opponent_makes_a_draw_look_bad_except_in_analysis() {
-    // Whatever White plays, the fifty moves are up.
-    let score = |options: &str| {
-        let out = talk(format!(
-            "setoption name UCI_Opponent value none 1000 human A B\n{options}\n\
-             position fen 4k2r/8/8/8/8/8/8/R3K3 w - - 99 90\ngo depth 3"
-        ));
-        out.rsplit(" score cp ")
+fn a_loaded_hash_table_is_used_or_the_user_is_told() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("deep.hash");
+    let file = format!("setoption name HashFile value {}", path.display());
+    talk(format!(
+        "setoption name Hash value 1\nsetoption name UCI_Opponent value none 1000 human A\n\
+         {file}\ngo depth 12\nsetoption name Save Hash"
+    ));
+    let load = format!("{file}\nsetoption name Load Hash");
+    let analyse = "setoption name UCI_AnalyseMode value true\ngo depth 8";
+    let nodes = |out: &str| {
+        out.rsplit(" nodes ")
             .next()
             .unwrap()
             .split(' ')
             .next()
-            .unwrap()
-            .parse::<i32>()
-            .unwrap()
+            .map(String::from)
     };
-    assert!(score("") < 0);
-    assert_eq!(score("setoption name UCI_AnalyseMode value true"), 0);
-    assert_eq!(score("setoption name Contempt value -50"), 0);
+    let fresh = nodes(&talk(format!("setoption name Hash value 1\n{analyse}")));
+
+    let kept = talk(format!("{load}\n{analyse}"));
+    assert!(kept.contains("was searched with contempt"), "{kept}");
+    assert_ne!(nodes(&kept), fresh);
+    for option in ["Clear Hash", "EvalFile value <empty>", "Hash value 2"] {
+        let out = talk(format!("{load}\nsetoption name {option}\ngo depth 1"));
+        assert!(out.contains("has emptied it since"), "{out}");
+    }
+}
+
+#[test]
+fn a_weak_opponent_makes_a_draw_look_bad_except_in_analysis() {
+    // Black stands a little worse, and any knight's move completes fifty moves.
+    let draws = |options: &str| {
+        let out = talk(format!(
+            "setoption name UCI_Opponent value none 1000 human A B\n{options}\n\
+             position fen rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 99 60\ngo depth 8"
+        ));
+        out.contains("bestmove g8") || out.contains("bestmove b8")
+    };
+    assert!(!draws("setoption name Contempt value 30"));
+    assert!(draws("setoption name UCI_AnalyseMode value true"));
+    assert!(draws("setoption name Contempt value -50"));
 }

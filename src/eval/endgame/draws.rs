@@ -1,24 +1,17 @@
 //! [Draw evaluation](https://www.chessprogramming.org/Draw_Evaluation): endings that theory calls drawn,
 //! although one side is ahead.
 //!
-//! Their scores are only shrunk, and no node is cut off. So the search still presses, and still finds the
-//! mate or the win of material in the positions that are exceptions.
+//! Their scores are only shrunk, and no node is cut off. So the search still finds a mate in the rare
+//! position that has one.
+//!
+//! Endings that are only *usually* drawn, such as rook against bishop, are left to the network. Their
+//! wins take dozens of moves, and a shrunken score would hide the way there.
 
 use super::king_pawn;
 use crate::chess::{Bitboard, Color, Position, Role, Square, attacks};
 
-/// What theory says of the leader's chances.
-enum Prospect {
-    /// A win needs a gross blunder.
-    Dead,
-    /// A draw as a rule, but the defender can go wrong, as with a minor piece against a rook.
-    Drawish,
-    Open,
-}
-
-/// In a drawish ending, a lead up to this score is the mere difference in material. What lies beyond is the
-/// network's sign of real danger, which the defender must go on seeing.
-const NOMINAL_LEAD: i32 = 100;
+/// A drawn ending's score is divided by this. What is left still prefers the more active move.
+const SHRINKING: i32 = 64;
 
 /// `value` is for the side to move. Only the side that it favours is looked at.
 #[inline(always)]
@@ -28,80 +21,64 @@ pub fn scale_for_draws(position: &Position, value: i32) -> i32 {
     } else {
         !position.side()
     };
-    let inner_pawns =
-        position.pieces(leader, Role::Pawn) & !(Bitboard::file(0) | Bitboard::file(7));
+    let rook_files = Bitboard::file(0) | Bitboard::file(7);
+    let inner_pawns = position.pieces(leader, Role::Pawn) & !rook_files;
     // Nearly every position needs no more than this test.
     if inner_pawns.any() && position.occupied().len() > 3 {
         return value;
     }
-    match prospect(position, leader) {
-        Prospect::Dead => value / 64,
-        Prospect::Drawish => value - value.clamp(-NOMINAL_LEAD, NOMINAL_LEAD) * 3 / 4,
-        Prospect::Open => value,
-    }
-}
-
-fn prospect(position: &Position, leader: Color) -> Prospect {
-    if position.pieces(leader, Role::Pawn).is_empty() {
-        pawnless_prospect(position, leader)
-    } else if position.occupied().len() == 3 {
-        if king_pawn::is_win(position, leader) {
-            Prospect::Open
-        } else {
-            Prospect::Dead
-        }
-    } else if holds_the_corner(position, leader) {
-        Prospect::Dead
+    if cannot_win(position, leader) {
+        value / SHRINKING
     } else {
-        Prospect::Open
+        value
     }
 }
 
-/// With no pawn to promote, it takes more than a minor piece's lead to win.
-fn pawnless_prospect(position: &Position, leader: Color) -> Prospect {
-    let pieces = |color| {
-        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen]
-            .map(|role| position.pieces(color, role).len())
-    };
-    let ours = pieces(leader);
-    let theirs = pieces(!leader);
-    let worth = |[knights, bishops, rooks, queens]: [usize; 4]| {
-        3 * (knights + bishops) + 5 * rooks + 9 * queens
-    };
-    match (ours, theirs) {
-        _ if worth(ours) <= 3 => Prospect::Dead,
-        // Two knights can only win against a pawn, whose moves prevent stalemate.
-        ([2, 0, 0, 0], [0, 0, 0, 0]) if position.pieces(!leader, Role::Pawn).any() => {
-            Prospect::Open
-        }
-        ([2, 0, 0, 0], _) => Prospect::Dead,
-        // Two bishops beat a knight, and a queen two minor pieces unless both are knights.
-        ([0, 2, 0, 0], [1, 0, 0, 0]) | ([0, 0, 0, 1], [0, 2, 0, 0] | [1, 1, 0, 0]) => {
-            Prospect::Open
-        }
-        // With more pieces than this, an attack on the king decides too often.
-        _ if ours.iter().sum::<usize>() <= 2 && worth(ours) <= worth(theirs) + 3 => {
-            Prospect::Drawish
-        }
-        _ => Prospect::Open,
+fn cannot_win(position: &Position, leader: Color) -> bool {
+    if position.pieces(leader, Role::Pawn).is_empty() {
+        lacks_mating_force(position, leader)
+    } else if position.occupied().len() == 3 {
+        !king_pawn::is_win(position, leader)
+    } else {
+        holds_the_corner(position, leader)
     }
 }
 
-/// The [wrong bishop and rook pawn](https://www.chessprogramming.org/Wrong_Color_Bishop_and_Rook_Pawn): if all
-/// the pawns are on one edge and no piece can attack their last square, nothing drives a king from there.
+/// One minor piece cannot force mate, and neither can two knights.
+fn lacks_mating_force(position: &Position, leader: Color) -> bool {
+    let pieces = position.color(leader) & !position.role(Role::King);
+    let knights = position.pieces(leader, Role::Knight);
+    let minors = knights | position.pieces(leader, Role::Bishop);
+    // Two knights can win against a pawn, whose moves prevent stalemate.
+    let defender_has_pawn = position.role(Role::Pawn).any();
+    match pieces.len() {
+        0 | 1 => pieces == minors,
+        2 => pieces == knights && !defender_has_pawn,
+        _ => false,
+    }
+}
+
+/// The [wrong bishop and rook pawn](https://www.chessprogramming.org/Wrong_Color_Bishop_and_Rook_Pawn):
+/// if all the pawns are on one edge and no piece can attack their last square, nothing drives a king
+/// from there.
 fn holds_the_corner(position: &Position, leader: Color) -> bool {
     let pawns = position.pieces(leader, Role::Pawn);
     let corner = Square::at(pawns.first().file(), leader.rank(7));
+    let edge = Bitboard::file(corner.file());
     let wrong_color = if Bitboard::LIGHT.has(corner) {
         !Bitboard::LIGHT
     } else {
         Bitboard::LIGHT
     };
-    let harmless = (pawns & Bitboard::file(corner.file()))
-        | (position.role(Role::Bishop) & wrong_color)
-        | position.role(Role::King);
-    (position.color(leader) & !harmless).is_empty()
-        && (attacks::king(corner) | corner.bit()).has(position.king(!leader))
+    let wrong_bishops = position.role(Role::Bishop) & wrong_color;
+    let harmless = (pawns & edge) | wrong_bishops | position.role(Role::King);
+    let has_nothing_else = (position.color(leader) & !harmless).is_empty();
+
+    let is_in_corner = (attacks::king(corner) | corner.bit()).has(position.king(!leader));
+    // In zugzwang, a pawn on the next file may have to offer a capture that leads off the edge.
+    let next_file = edge.east() | edge.west();
+    let has_liability = (position.pieces(!leader, Role::Pawn) & next_file).any();
+    has_nothing_else && is_in_corner && !has_liability
 }
 
 #[cfg(test)]
@@ -115,8 +92,11 @@ mod tests {
             ("8/8/4k3/8/8/8/8/NN2K3 w", true),
             ("8/8/4k3/7p/8/8/8/NN2K3 w", false),
             ("8/8/4k3/8/8/8/8/NB2K3 w", false),
-            ("n7/8/4k3/8/8/8/8/R3K3 w", true),
-            ("r7/8/4k3/8/8/8/8/1RB1K3 w", true),
+            ("n7/8/4k3/8/8/8/8/R3K3 w", false),
+            ("5k2/8/8/5K2/8/6b1/8/7R w", false),
+            ("r7/8/4k3/8/8/8/8/1RB1K3 w", false),
+            ("n7/8/4k3/7p/8/8/8/NN2K3 w", false),
+            ("k7/1p6/8/P7/3B4/8/8/6K1 w", false),
             ("r7/8/4k3/8/8/8/8/1Q2K3 w", false),
             ("n7/8/4k3/8/8/8/8/1BB1K3 w", false),
             ("8/8/4k3/7p/8/8/8/1B2K3 w", true),

@@ -1,8 +1,8 @@
 //! [Endgame](https://www.chessprogramming.org/Endgame) knowledge that the NNUE lacks.
 
-mod bishop_knight;
 mod draws;
 mod king_pawn;
+mod mop_up;
 
-pub use bishop_knight::score;
 pub use draws::scale_for_draws;
+pub use mop_up::score;
