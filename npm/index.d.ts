@@ -149,6 +149,8 @@ export interface Review {
 }
 
 export interface Summary {
+  /** How many moves were judged. */
+  moves: number;
   accuracy: number;
   inaccuracies: number;
   mistakes: number;
