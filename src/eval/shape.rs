@@ -12,7 +12,7 @@ pub const TILE_COLUMNS: usize = 128;
 pub struct Shape {
     /// The columns of one accumulator.
     pub width: usize,
-    /// Whether there are [tactical features](super::tactics).
+    /// Whether there are tactical features.
     pub tactics: bool,
     /// Whether there are features for neighbouring pawns.
     pub pawn_pairs: bool,

@@ -94,11 +94,11 @@ pub fn yield_now() {
 
 /// Lets the search sleep until the host has news for it.
 #[derive(Default)]
-pub struct Doorbell(());
+pub struct Notifier(());
 
-impl Doorbell {
-    /// Only the host's own turn can ring, and the sleeper wakes after that anyway.
-    pub fn ring(&self) {}
+impl Notifier {
+    /// Only the host's own turn can bring news, and the sleeper wakes after that anyway.
+    pub fn notify(&self) {}
 
     /// Sleeps for as long as `condition` holds and something can still change it.
     pub fn wait_while(&self, condition: impl Fn() -> bool) {
@@ -147,6 +147,6 @@ mod tests {
         let start = Instant::now();
         (0..2000).for_each(|_| yield_now());
         assert_eq!(start.elapsed(), Duration::from_secs(1));
-        Doorbell::default().wait_while(|| true);
+        Notifier::default().wait_while(|| true);
     }
 }

@@ -20,19 +20,19 @@ pub fn random_seed() -> u64 {
 pub fn yield_now() {}
 
 /// Lets one thread sleep until another has news for it.
-pub struct Doorbell(Sender<()>, Receiver<()>);
+pub struct Notifier(Sender<()>, Receiver<()>);
 
-impl Default for Doorbell {
+impl Default for Notifier {
     fn default() -> Self {
-        // With room for one ring, a ring that comes just before the sleep is not lost.
+        // With room for one message, news that comes just before the sleep is not lost.
         let (sender, receiver) = crossbeam_channel::bounded(1);
         Self(sender, receiver)
     }
 }
 
-impl Doorbell {
+impl Notifier {
     /// Call it after each change that may end a wait.
-    pub fn ring(&self) {
+    pub fn notify(&self) {
         self.0.try_send(()).ok();
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use crate::platform::{Doorbell, Instant};
+use crate::platform::{Instant, Notifier};
 
 /// How other threads steer one search. Make new ones for each search, so that no late signal
 /// reaches the wrong one.
@@ -26,7 +26,7 @@ pub struct Signals {
     started: OnceLock<Instant>,
     stop: AtomicBool,
     pondering: AtomicBool,
-    doorbell: Doorbell,
+    notifier: Notifier,
 }
 
 impl Default for Signals {
@@ -40,12 +40,11 @@ impl Signals {
     /// A `pondering` search thinks on the opponent's time. It heeds no clock, and gives no answer, before
     /// [`ponder_hit`](Self::ponder_hit) or [`stop`](Self::stop).
     pub fn new(pondering: bool) -> Self {
-        let doorbell = Doorbell::default();
         Self {
             started: OnceLock::new(),
             stop: false.into(),
             pondering: pondering.into(),
-            doorbell,
+            notifier: Notifier::default(),
         }
     }
 
@@ -57,13 +56,13 @@ impl Signals {
     /// Ends the search at once, with the best that it knows. It may come before the search has begun.
     pub fn stop(&self) {
         self.stop.store(true, SeqCst);
-        self.doorbell.ring();
+        self.notifier.notify();
     }
 
     /// The opponent made the expected move. Time spent pondering counts as thought already given.
     pub fn ponder_hit(&self) {
         self.pondering.store(false, SeqCst);
-        self.doorbell.ring();
+        self.notifier.notify();
     }
 
     /// Whether [`stop`](Self::stop) has been called.
@@ -81,7 +80,7 @@ impl Signals {
 
     /// Blocks until an answer may be given.
     pub(crate) fn wait_for_release(&self, infinite: bool) {
-        self.doorbell
+        self.notifier
             .wait_while(|| !self.is_stopped() && (infinite || self.is_pondering()));
     }
 }

@@ -158,8 +158,8 @@ impl Pairs {
             if place < symbol.length {
                 break symbol;
             }
-            place = place - symbol.length;
-            bit = bit + codes.bits;
+            place -= symbol.length;
+            bit += codes.bits;
         };
         while symbol.length > 1 {
             let [left, right] = symbol.halves.map(|half| &self.symbols[half]);
