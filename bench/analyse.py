@@ -33,7 +33,8 @@ def club_games(program: str) -> list[str]:
             moves: list[str] = []
             while len(moves) < PLIES:
                 answer = engine.ask(f"position startpos moves {' '.join(moves)}\ngo nodes 2000", "bestmove")
-                if (move := answer[-1].split()[1]) in ("0000", "(none)"):
+                move = answer[-1].split()[1]
+                if move in ("0000", "(none)"):
                     break
                 moves.append(move)
             games.append(f"{' '.join(moves)} *\n")
@@ -41,7 +42,8 @@ def club_games(program: str) -> list[str]:
 
 
 def measure(command: list[str]) -> Measurement:
-    start, digest = time.perf_counter(), hashlib.sha256()
+    start = time.perf_counter()
+    digest = hashlib.sha256()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         for line in process.stdout or []:
             digest.update(line)
@@ -57,8 +59,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--nodes", type=int, default=100, help="for each position")
-    args, program = parser.parse_args(), build("vezir")
-    games, runs = club_games(program), {}
+    args = parser.parse_args()
+    program = build("vezir")
+    games = club_games(program)
+    runs: dict[tuple[int, int], Measurement] = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "games.pgn"
         for count, threads in [(GAMES, 1), (GAMES, args.threads), (GAMES // 10, args.threads)]:

@@ -157,7 +157,7 @@ pub(super) fn chances_with(lead: i32) -> f64 {
 
 /// Whether the last move gave the right to claim a draw: it repeated a position for the third time,
 /// or was the last of fifty moves.
-pub(super) fn has_just_drawn(game: &Game) -> bool {
+pub(crate) fn has_just_drawn(game: &Game) -> bool {
     // Only the board counts: a resignation or an agreed draw changes no position's value.
     match game.recent().outcome().map(|outcome| outcome.ending) {
         Some(Ending::Repetition) => true,

@@ -121,13 +121,12 @@ impl<'a> Judge<'a> {
     ///
     /// If one of the moves is not legal there.
     pub fn retry(&mut self, game: &Game, played: Move, best: Move, tried: Move) -> Retry {
-        let verdicts = self.compare(game, &[best, played, tried]);
-        let (played, tried) = match verdicts.as_deref() {
-            Some([_, played, tried]) => (played.clone(), tried.clone()),
-            _ => (self.verdict(game, played), self.verdict(game, tried)),
-        };
-        let is_best = tried.mv == best;
-        Retry::new(&played, tried, is_best)
+        let moves = [best, played, tried];
+        // If time runs out, each move is judged alone.
+        let [best, played, tried] = self
+            .compare(game, moves)
+            .unwrap_or_else(|| moves.map(|mv| self.verdict(game, mv)));
+        Retry::new(&best, &played, tried)
     }
 
     fn first_looks(
@@ -202,30 +201,24 @@ impl<'a> Judge<'a> {
     fn second_look(&mut self, game: &Game, verdict: &mut Verdict) {
         let moves = [verdict.before.best_line[0], verdict.mv];
         // If time runs out, the first look is all there is.
-        if let Some([_, played]) = self.compare(game, &moves).as_deref() {
+        if let Some([_, played]) = self.compare(game, moves) {
             let candidates = std::mem::take(&mut verdict.before.candidates);
-            *verdict = played.clone();
+            *verdict = played;
             verdict.before.candidates = candidates;
         }
     }
 
     /// A verdict on each of `moves` against the best of them. It takes one search, in which each has a
     /// full window and the same depth. `None` if time runs out before all have a score.
-    fn compare(&mut self, game: &Game, moves: &[Move]) -> Option<Vec<Verdict>> {
+    fn compare<const N: usize>(&mut self, game: &Game, moves: [Move; N]) -> Option<[Verdict; N]> {
         let mut distinct = Vec::new();
-        for &mv in moves {
+        for mv in moves {
             if !distinct.contains(&mv) {
                 distinct.push(mv);
             }
         }
         let line_count = distinct.len();
-        let limits = Limits {
-            moves: Some(distinct),
-            ..self.second_look_limits()
-        };
-        // The table may know much of one move, and nothing as deep of the others.
-        self.engine.clear();
-        let lines = self.search(game, &limits, line_count);
+        let lines = self.search_closely(game, Some(distinct), line_count);
 
         let position = game.position();
         let best = lines.first()?;
@@ -235,31 +228,37 @@ impl<'a> Judge<'a> {
             let after = Assessment::after_first_move(line, position.side());
             Some(Verdict::new(position, mv, before, after))
         };
-        moves.iter().map(judge).collect()
+        let verdicts: Vec<Verdict> = moves.iter().map(judge).collect::<Option<_>>()?;
+        verdicts.try_into().ok()
     }
 
-    fn second_look_limits(&self) -> Limits {
+    /// A search with the effort of a second look, of `moves` or else of all.
+    pub(super) fn search_closely(
+        &mut self,
+        game: &Game,
+        moves: Option<Vec<Move>>,
+        line_count: usize,
+    ) -> Vec<CandidateLine> {
         let more_nodes = |nodes: u64| {
             let nodes = nodes.saturating_mul(SECOND_LOOK_EFFORT.into());
             nodes.max(SECOND_LOOK_LEAST_NODES)
         };
         let more_time = |time: i64| time.saturating_mul(SECOND_LOOK_EFFORT.into());
         let more_depth = |depth: Depth| depth.saturating_add(SECOND_LOOK_PLIES);
-        Limits {
+        let limits = Limits {
+            moves,
             nodes: self.limits.nodes.map(more_nodes),
             move_time: self.limits.move_time.map(more_time),
             depth: self.limits.depth.map(more_depth),
             ..self.limits.clone()
-        }
+        };
+        // The table may know much of one move, and nothing as deep of the others.
+        self.engine.clear();
+        self.search(game, &limits, line_count)
     }
 
     /// The best `line_count` lines. The engine's settings are left as they were.
-    pub(super) fn search(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        line_count: usize,
-    ) -> Vec<CandidateLine> {
+    fn search(&mut self, game: &Game, limits: &Limits, line_count: usize) -> Vec<CandidateLine> {
         let settings = self.engine.settings.clone();
         self.engine.settings.multi_pv = line_count;
         self.engine.settings.analysing = true;

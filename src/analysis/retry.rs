@@ -16,9 +16,9 @@ use super::{Consequence, Mark, Verdict};
 pub enum Standing {
     /// It is the best move.
     Best,
-    /// It is better than the move that was played, and would get no mark.
+    /// It is better than the move that was played, would get no mark, and hangs nothing.
     Good,
-    /// It is better than the move that was played, and does no plain harm, but is an inaccuracy.
+    /// It is better than the move that was played, but is an inaccuracy, or hangs material that a won game can spare.
     Inexact,
     /// It has the same kind of consequence as the move that was played.
     SameFault,
@@ -41,38 +41,51 @@ impl Standing {
 pub struct Retry {
     /// How the try compares.
     pub standing: Standing,
-    /// The harm that the try does. With [`Standing::SameFault`] there is one, even if it has no mark.
+    /// The harm that the try does, even if that earns no mark. A try that is right has none.
     pub consequence: Option<Consequence>,
     /// The try, judged against the best move alone.
     pub verdict: Verdict,
 }
 
 impl Retry {
-    /// Both verdicts come from one search. A try that `is_best` is right whatever that search says.
-    pub(super) fn new(played: &Verdict, tried: Verdict, is_best: bool) -> Self {
-        let side = tried.side();
-        let repeated = repeated_fault(played, &tried);
-        let is_better = tried.after.rank_for(side) > played.after.rank_for(side);
+    /// The verdicts come from one search. The review's `best` is right whatever that search says.
+    pub(super) fn new(best: &Verdict, played: &Verdict, tried: Verdict) -> Self {
+        let hung = needless_loss(best, &tried);
+        let both_hang = needless_loss(best, played).and(hung);
+        let repeated = repeated_fault(played, &tried).or(both_hang);
         let is_serious = tried.mark() > Some(Mark::Inaccuracy);
-        let standing = if is_best {
+        let standing = if tried.mv == best.mv {
             Standing::Best
         } else if repeated.is_some() {
             Standing::SameFault
         } else if is_serious || tried.consequence().is_some() {
             Standing::OtherFault
-        } else if !is_better {
+        } else if !is_better(&tried, played) {
             Standing::NoBetter
-        } else if tried.mark().is_some() {
+        } else if tried.mark().is_some() || hung.is_some() {
             Standing::Inexact
         } else {
             Standing::Good
         };
+        let consequence = repeated.or(tried.consequence()).or(hung);
         Self {
             standing,
-            consequence: repeated.or(tried.consequence()).filter(|_| !is_best),
+            consequence: consequence.filter(|_| !standing.is_right()),
             verdict: tried,
         }
     }
+}
+
+fn is_better(one: &Verdict, other: &Verdict) -> bool {
+    one.after.rank_for(one.side()) > other.after.rank_for(one.side())
+}
+
+/// What `other` leaves to be taken at once, if `best` is better and leaves nothing. Scores flatten out
+/// in a lopsided game, so this can be too little for a mark.
+fn needless_loss(best: &Verdict, other: &Verdict) -> Option<Consequence> {
+    let is_needless = is_better(best, other) && best.hung_material().is_none();
+    let loss = other.hung_material().filter(|_| is_needless)?;
+    Some(Consequence::LosesMaterial(loss))
 }
 
 /// The harm that `tried` does, if `played` does the same kind. Neither need be marked for it.

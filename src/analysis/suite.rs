@@ -57,25 +57,21 @@ pub struct ScoredLine {
 impl Exercise {
     /// Reads the operations that a suite is scored by. The others are of no concern here.
     pub fn new(line: usize, epd: &Epd, language: Language) -> Result<Self, EpdErrorKind> {
-        let moves = |opcode| {
-            let written = epd
-                .operands(opcode)
-                .iter()
-                .filter(|text| names_a_move(text));
-            let read = written.map(|text| read_move(&epd.position, text, language));
-            read.collect::<Result<Vec<_>, _>>()
+        let moves = |opcode| -> Result<Vec<Move>, EpdErrorKind> {
+            let written = epd.operands(opcode).iter();
+            written
+                .filter(|text| names_a_move(text))
+                .map(|text| read_move(&epd.position, text, language))
+                .collect::<Result<_, _>>()
                 .map_err(|error| EpdErrorKind::Move(opcode, error))
         };
-        let in_bm = || {
-            epd.operands("bm")
-                .iter()
-                .find_map(|text| text.strip_prefix('#').filter(|n| !n.is_empty()))
-        };
-        let mate = epd
-            .operands("dm")
-            .first()
-            .map(String::as_str)
-            .or_else(in_bm);
+        let mate_in_dm = epd.operands("dm").first().map(String::as_str);
+        let mate_in_bm = epd
+            .operands("bm")
+            .iter()
+            .filter_map(|text| text.strip_prefix('#'))
+            .find(|length| !length.is_empty());
+        let mate = mate_in_dm.or(mate_in_bm);
         let length = |text: &str| {
             text.parse()
                 .map_err(|_| EpdErrorKind::MateLength(excerpt(text)))
@@ -106,10 +102,9 @@ impl Exercise {
         } else {
             Score::DRAW
         };
-        let (score, best) = result
-            .lines
-            .first()
-            .map_or((at_end, &[][..]), |line| (line.score, &line.moves));
+        let best_line = result.lines.first();
+        let best = best_line.map_or(&[][..], |line| &line.moves);
+        let score = best_line.map_or(at_end, |line| line.score);
         let score = score.to_uci(&position);
         let first_move = best.first().copied();
         let scored = |line: &Line| ScoredLine {
@@ -135,8 +130,11 @@ impl Exercise {
     fn is_solved_by(&self, mv: Option<Move>, score: UciScore) -> Option<bool> {
         let among = |moves: &[Move]| mv.is_some_and(|mv| moves.contains(&mv));
         let mates = |asked: i32| {
-            matches!(score, UciScore::Mate(found)
-                if found.signum() == asked.signum() && found.unsigned_abs() <= asked.unsigned_abs())
+            let UciScore::Mate(found) = score else {
+                return false;
+            };
+            let is_same_winner = found.signum() == asked.signum();
+            is_same_winner && found.unsigned_abs() <= asked.unsigned_abs()
         };
         let checks = [
             (!self.wanted.is_empty()).then(|| among(&self.wanted)),
@@ -188,9 +186,11 @@ impl fmt::Display for Attempt {
             .id
             .as_deref()
             .map_or_else(|| format!("line {}", self.line), excerpt);
-        let verdict = self
-            .solved
-            .map_or("", |solved| if solved { "solved" } else { "missed" });
+        let verdict = match self.solved {
+            Some(true) => "solved",
+            Some(false) => "missed",
+            None => "",
+        };
         let heading = format!("{name:<12} {verdict:<6}");
         write!(f, "{heading}  {}", row(self.score, &self.best))?;
         let indent = " ".repeat(heading.chars().count());

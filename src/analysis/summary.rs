@@ -16,6 +16,8 @@ const MAX_CENTIPAWNS: i32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
+    /// How many moves were judged.
+    pub moves: usize,
     /// In percent, to one decimal, by [Lichess's method](https://lichess.org/page/accuracy).
     pub accuracy: f64,
     /// How many moves are marked `?!`.
@@ -36,6 +38,7 @@ impl fmt::Display for Summary {
             mistakes,
             blunders,
             average_centipawn_loss: loss,
+            ..
         } = self;
         write!(
             f,
@@ -63,6 +66,7 @@ impl Review {
         let count = |mark| verdicts().filter(|v| v.mark() == Some(mark)).count();
         let total_loss: f64 = verdicts().map(centipawn_loss).sum();
         Some(Summary {
+            moves: plies.len(),
             accuracy: to_one_decimal(self.accuracy(&plies)),
             inaccuracies: count(Mark::Inaccuracy),
             mistakes: count(Mark::Mistake),
@@ -181,6 +185,7 @@ mod tests {
         assert_eq!(
             review.summary(Color::Black),
             Some(Summary {
+                moves: 3,
                 accuracy: 18.0,
                 inaccuracies: 0,
                 mistakes: 0,

@@ -271,14 +271,19 @@ impl Verdict {
         // What the better move loses as well is not this move's doing.
         let cost = best.balance().min(0) - played.balance();
         let loss = played.loss().filter(|_| cost >= LEAST_MATERIAL)?;
-        let reply = self.after.best_line.first();
-        let taken = reply.and_then(|&reply| self.position.play(self.mv).victim(reply));
-        let is_hung = taken.is_some_and(|role| loss.lost().contains(&role));
-        let is_marked = is_hung && !self.is_fair_sacrifice();
+        let is_marked = self.hung_material().is_some() && !self.is_fair_sacrifice();
         Some(Fault {
             consequence: Consequence::LosesMaterial(loss),
             mark: Mark::for_material(cost).filter(|_| is_marked),
         })
+    }
+
+    /// What the move loses, if the reply takes a piece at once, whatever other moves would lose.
+    pub(super) fn hung_material(&self) -> Option<MaterialLoss> {
+        let loss = Trade::along(&self.position, &self.played_line()).loss()?;
+        let reply = *self.after.best_line.first()?;
+        let taken = self.position.play(self.mv).victim(reply)?;
+        loss.lost().contains(&taken).then_some(loss)
     }
 
     /// Whether the score holds up, although material is given.

@@ -1,8 +1,10 @@
 //! `vezir analyse`. One thread reads (`tasks`), several search (`pool`), and one prints (`printer`).
 
 mod args;
+mod players;
 mod pool;
 mod printer;
+mod source;
 mod tasks;
 
 use std::error::Error;
@@ -17,7 +19,7 @@ use same_file::Handle;
 use tasks::Task;
 
 use crate::analysis::{Judge, Review};
-use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, Limits, TablebaseError};
+use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, TablebaseError};
 use crate::formats::pgn::PgnGame;
 
 type AnyError = Box<dyn Error + Send + Sync>;
@@ -53,9 +55,8 @@ pub fn run(args: &Args) -> Result<(), AnyError> {
         first.push(task);
     }
     let engines = engines(args, games.max(1))?;
-    let limits = args.limits();
     let mut printer = ResultPrinter::new(args, bar.clone());
-    let work = |engine: &mut Engine, task| work(engine, task, &limits, &bar);
+    let work = |engine: &mut Engine, task| work(engine, task, args, &bar);
     pool::map_in_order(first.into_iter().chain(tasks), engines, work, |finding| {
         printer.print(finding)
     })?;
@@ -77,7 +78,7 @@ fn refuse_own_output(args: &Args) -> Result<(), AnalyseError> {
         .flatten()
         .filter(is_file)
         .collect();
-    let is_output = |source: &tasks::Source| {
+    let is_output = |source: &source::Source| {
         let input = match source.path() {
             Some(path) if !path.is_file() => return false,
             Some(path) => File::open(path).and_then(Handle::from_file),
@@ -85,12 +86,10 @@ fn refuse_own_output(args: &Args) -> Result<(), AnalyseError> {
         };
         input.is_ok_and(|input| outputs.contains(&input))
     };
-    args.sources()
-        .into_iter()
-        .find(is_output)
-        .map_or(Ok(()), |source| {
-            Err(AnalyseError::InputIsOutput(source.to_string()))
-        })
+    match args.sources().into_iter().find(is_output) {
+        Some(source) => Err(AnalyseError::InputIsOutput(source.to_string())),
+        None => Ok(()),
+    }
 }
 
 /// `count` engines that share the threads. Whole games side by side lose nothing to one another,
@@ -108,11 +107,8 @@ fn engines(args: &Args, count: usize) -> Result<Vec<Engine>, AnyError> {
             .set_hash(megabytes)
             .map_err(|error| AnalyseError::Hash(megabytes, error))?;
         // In a game a bad table must not stop play. Here the user asked for it, and can mend it.
-        if let Some(problem) = args
-            .syzygy
-            .iter()
-            .flat_map(|folders| engine.set_tablebases(folders))
-            .next()
+        if let Some(folders) = &args.syzygy
+            && let Some(problem) = engine.set_tablebases(folders).into_iter().next()
         {
             return Err(AnalyseError::Tablebases(problem).into());
         }
@@ -125,7 +121,8 @@ fn engines(args: &Args, count: usize) -> Result<Vec<Engine>, AnyError> {
 }
 
 /// Runs on a worker's thread. Every search starts from a clear table, so any worker gives the same.
-fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> Finding {
+fn work(engine: &mut Engine, task: Task, args: &Args, bar: &ProgressBar) -> Finding {
+    let limits = &args.limits();
     match task {
         Task::Game {
             source,
@@ -134,9 +131,15 @@ fn work(engine: &mut Engine, task: Task, limits: &Limits, bar: &ProgressBar) -> 
         } => {
             let mut judge = Judge::new(engine, limits).sides(&sides);
             let review = Box::new(review(&mut judge, &record, bar));
+            let puzzles = if args.puzzles {
+                judge.puzzles(&review)
+            } else {
+                Vec::new()
+            };
             Finding::Game {
                 source,
                 review,
+                puzzles,
                 problems: judge.take_problems(),
             }
         }

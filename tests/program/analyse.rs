@@ -24,6 +24,17 @@ fn flat(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Flat, and with each comment as it would be if no `[%eval]` had been put at its start.
+fn without_scores(text: &str) -> String {
+    let flat = flat(text);
+    let mut parts = flat.split("[%eval ");
+    let mut kept = parts.next().unwrap().to_string();
+    for part in parts {
+        kept += part.split_once(']').unwrap().1.trim_start();
+    }
+    kept
+}
+
 #[test]
 fn a_game_keeps_what_it_had_and_gains_marks_and_a_second_pass_adds_nothing() {
     let once = analyse(GAME, &[]);
@@ -98,7 +109,7 @@ fn a_file_with_no_chess_in_it_is_an_error() {
 
 /// `expected.json` says for each file:
 /// - `games`: each game's moves, null moves aside, and tags that it must have;
-/// - `prints`: text that the output must hold;
+/// - `prints`: text that the output must hold, our scores aside;
 /// - `warns`: text on standard error, which must otherwise be empty;
 /// - `refused`: the same, but with exit code 1.
 #[test]
@@ -126,7 +137,7 @@ fn files_are_read_as_people_have_them() {
         );
         for text in wanted["prints"].as_array().into_iter().flatten() {
             assert!(
-                flat(&plain.out).contains(text.as_str().unwrap()),
+                without_scores(&plain.out).contains(text.as_str().unwrap()),
                 "{text} in {said}"
             );
         }
@@ -164,8 +175,9 @@ fn another_run_replaces_our_marks_and_keeps_the_users() {
     );
     assert_eq!(analyse(&shallow, &[]).out, fresh);
     // Each side's marks and figures outlast a run for the other side.
-    let white = analyse(&shallow, &["--side", "white"]).out;
-    assert_eq!(analyse(&white, &["--side", "black"]).out, fresh);
+    let white = analyse(game, &["--side", "white"]).out;
+    let both = analyse(&white, &["--side", "black"]).out;
+    assert_eq!(without_scores(&both), without_scores(&fresh));
 }
 
 #[test]
@@ -240,7 +252,100 @@ fn one_player_is_judged_whichever_side_they_had() {
         "{}",
         run.errors
     );
-    assert_eq!(analyse(&games, &["--player", "Nobody"]).code, Some(1));
+    assert_eq!(
+        objects(&analyse(&games, &["--json", "--player", "isik"])).len(),
+        2
+    );
+    let nobody = analyse(&games, &["--player", "Nobody"]);
+    assert_eq!(nobody.code, Some(1));
+    let names = r#"its players are "B", "Ali Işık", "Alison", "Işık, Ali""#;
+    assert!(nobody.errors.contains(names), "{}", nobody.errors);
+}
+
+/// Ayşe is mated as White in January with little time left, and mates as Black and as White in March.
+const SEASON: &str = r#"
+[White "Ayşe"] [Black "Bora"] [Date "2026.03.09"] [Opening "Bishop's Opening: Boi Variation"]
+1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
+
+[White "Ayşe"] [Black "Cem"] [Date "2026.01.05"]
+1. f3 {[%clk 0:05:00]} e5 {[%clk 0:00:20]} 2. g4 {[%clk 0:00:04.5]} Qh4# 0-1
+
+[White "Deniz"] [Black "Ayşe"] [Date "2026.03.20"]
+1. f3 e5 2. g4 Qh4# 0-1
+"#;
+
+#[test]
+fn a_season_is_added_up_for_its_player_only_on_request() {
+    let games = objects(&analyse(SEASON, &["--json"]));
+    assert_eq!(games.len(), 3);
+    let blunder = &games[1]["moves"][2];
+    assert_eq!(blunder["uci"], "g2g4");
+    assert_eq!(blunder["clock"], 4.5);
+    assert_eq!(
+        blunder["fen"],
+        "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2"
+    );
+
+    let totals = |extra: &[&str]| {
+        let run = analyse(SEASON, &[&["--json", "--totals"], extra].concat());
+        objects(&run)[3]["totals"].take()
+    };
+    let season = totals(&["--player", "ayse"]);
+    // She is the only one who is in every game.
+    assert_eq!(season, totals(&[]));
+    assert_eq!(season["player"], "Ayşe");
+    let rows = |groups: &str, figure: &str| -> Value {
+        let groups = season[groups].as_array().unwrap().iter();
+        groups
+            .map(|group| json!([group["name"], group[figure]]))
+            .collect()
+    };
+    assert_eq!(
+        rows("over_time", "wins"),
+        json!([["2026-01", 0], ["2026-03", 2]])
+    );
+    assert_eq!(
+        rows("by_colour", "losses"),
+        json!([["White", 1], ["Black", 0]])
+    );
+    assert_eq!(rows("by_phase", "moves"), json!([["Opening", 8]]));
+    assert_eq!(
+        rows("by_opening", "games"),
+        json!([
+            ["1. f3 e5 2. g4, as Black", 1],
+            ["1. f3 e5 2. g4, as White", 1],
+            ["Bishop's Opening, as White", 1]
+        ])
+    );
+    assert_eq!(
+        rows("by_time_left", "moves"),
+        json!([["3 to 10 minutes", 1], ["Under 10 seconds", 1]])
+    );
+    assert_eq!(season["by_time_left"][1]["blunders"], 1);
+    assert_eq!(
+        season["blunder_kinds"][0],
+        json!({ "kind": "allows_mate", "count": 1 })
+    );
+    assert_eq!(season["worst"][0]["game"], 2);
+    assert_eq!(season["worst"][0]["move"], "g4");
+    let own = [(0, "white"), (1, "white"), (2, "black")];
+    let accuracies = own.map(|(game, side)| games[game]["accuracy"][side].as_f64().unwrap());
+    let mean = accuracies.iter().sum::<f64>() / 3.0;
+    assert!((season["all"]["accuracy"].as_f64().unwrap() - mean).abs() <= 0.05);
+}
+
+#[test]
+fn only_a_mistake_with_one_clearly_best_move_is_a_puzzle() {
+    let one_mate = "[FEN \"6k1/5ppp/8/8/8/8/5PPP/3R2K1 w\"] 1. h3 *\n";
+    let two_mates = "[FEN \"6k1/5ppp/8/8/8/8/5PPP/2RR2K1 w\"] 1. h3 *\n";
+    let puzzles = analyse(&format!("{two_mates}{one_mate}"), &["--puzzles"]).out;
+    assert_eq!(puzzles.matches("[FEN ").count(), 1, "{puzzles}");
+    let moves = "{Find the best move for White.} 1. Rd8# ( 1. h3 {This was played. It misses mate in 1 move.} ) *";
+    assert!(flat(&puzzles).ends_with(moves), "{puzzles}");
+
+    let none = analyse(two_mates, &["--puzzles"]);
+    assert_eq!(none.code, Some(0));
+    assert!(none.out.is_empty() && none.errors.contains("no puzzles"));
 }
 
 #[test]
@@ -296,6 +401,14 @@ fn the_page_stands_alone_and_the_users_text_stays_text() {
     );
     let position = format!("k7/8/1K6/8/8/8/8/7R w - - id \"{evil}\";");
     for (input, parts) in [
+        (
+            format!("{game}\n[White \"{evil}\"][Opening \"{evil}\"] 1. e4 *"),
+            &[
+                "By opening",
+                "The worst blunders",
+                "<details class=\"game\">",
+            ][..],
+        ),
         (
             game,
             &[

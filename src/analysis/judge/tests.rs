@@ -142,12 +142,12 @@ fn try_every_move(game: &Game, played: &str, is_wrong: impl Fn(&Game) -> bool) {
             after.play(tried);
             if is_wrong(&after) {
                 wrong_tries += 1;
-                let is_refused =
-                    matches!(retry.standing, Standing::SameFault | Standing::OtherFault);
-                assert!(is_refused, "{name}: {:?}", retry.standing);
+                assert!(!retry.standing.is_right(), "{name}");
+                assert_ne!(retry.standing, Standing::Inexact, "{name}");
             }
-            let is_praised = retry.standing.is_right() || retry.standing == Standing::Inexact;
-            assert!(!is_praised || retry.consequence.is_none(), "{name}");
+            if retry.standing == Standing::SameFault {
+                assert!(retry.consequence.is_some(), "{name}");
+            }
             assert_eq!(retry.standing == Standing::Best, tried == best, "{name}");
         }
         assert!(wrong_tries > 1);

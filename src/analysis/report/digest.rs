@@ -1,7 +1,7 @@
 //! A review in a few lines, and the names that people read.
 
 use crate::analysis::{Mark, Review, Verdict};
-use crate::chess::Color;
+use crate::chess::{Color, Move, Position};
 use crate::text::excerpt;
 
 impl Review {
@@ -58,4 +58,20 @@ impl Verdict {
     pub(in crate::analysis) fn severity(&self) -> (Option<Mark>, u32) {
         (self.mark(), (100.0 * self.loss) as u32)
     }
+}
+
+/// Each move in SAN, with a number where a book would print one: `1. e4`, `c5`, `2. Nf3`.
+pub fn numbered_line(start: &Position, moves: &[Move]) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut position = *start;
+    for &mv in moves {
+        let san = position.to_san(mv);
+        if words.is_empty() || position.side() == Color::White {
+            words.push(format!("{} {san}", position.move_number()));
+        } else {
+            words.push(san);
+        }
+        position = position.play(mv);
+    }
+    words
 }

@@ -52,10 +52,13 @@ pub fn variant_of(record: &PgnGame) -> Variant {
 }
 
 /// `fen` is the position before the move, where `best` and `lines` start. `refutation` starts after it.
-pub(super) fn describe_move(ply: &Ply, verdict: &Verdict, variant: Variant) -> Value {
+pub fn describe_move(ply: &Ply, verdict: &Verdict, variant: Variant) -> Value {
     let before = &verdict.position;
     let after = before.play(verdict.mv);
-    let describe_line = |line: &CandidateLine| json!({ "score": line.score, "moves": before.line_to_san(&line.moves) });
+    let describe_line = |line: &CandidateLine| {
+        let moves = before.line_to_san(&line.moves);
+        json!({ "score": line.score, "moves": moves })
+    };
     let lines: Vec<Value> = verdict
         .before
         .candidates

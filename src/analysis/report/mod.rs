@@ -8,8 +8,13 @@ pub mod html;
 mod json;
 mod pgn;
 pub(super) mod signed;
+
 #[cfg(feature = "cli")]
-mod svg;
+pub(super) use digest::numbered_line;
+#[cfg(feature = "cli")]
+pub(super) use json::describe_move;
+#[cfg(feature = "cli")]
+pub use json::variant_of;
 
 use super::{CandidateLine, Mark, Review, Summary, Verdict};
 use crate::chess::Color;
@@ -70,10 +75,10 @@ impl Verdict {
 }
 
 /// A mate in five or fewer is shown to its end.
-fn shortened(mut line: CandidateLine) -> CandidateLine {
+pub(super) fn shortened(mut line: CandidateLine) -> CandidateLine {
     let is_short_mate = matches!(line.score, UciScore::Mate(-5..=5));
-    line.moves
-        .truncate(LINE_PLIES + 2 * usize::from(is_short_mate));
+    let plies = if is_short_mate { 10 } else { LINE_PLIES };
+    line.moves.truncate(plies);
     line
 }
 

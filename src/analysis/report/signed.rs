@@ -252,6 +252,7 @@ mod tests {
     #[test]
     fn only_our_own_figures_go() {
         let summary = Summary {
+            moves: 30,
             accuracy: 80.0,
             inaccuracies: 0,
             mistakes: 2,

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::builder::{NonEmptyStringValueParser, PossibleValue};
 use clap::{ValueEnum, value_parser};
 
-use super::tasks::Source;
+use super::players::is_called;
+use super::source::Source;
 use crate::chess::Color;
 use crate::chess::san::Language;
 use crate::cli::between;
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Analyse this one position instead of a file
-    #[arg(long, conflicts_with_all = ["files", "side", "player"])]
+    #[arg(long, conflicts_with_all = ["files", "side", "player", "totals", "puzzles"])]
     pub(super) fen: Option<String>,
     /// Milliseconds for each position
     #[arg(long, visible_alias = "movetime", value_name = "MS", value_parser = value_parser!(i64).range(1..))]
@@ -40,16 +41,22 @@ pub struct Args {
     pub(super) multipv: usize,
     /// Judge only this side's moves
     #[arg(long, ignore_case = true)]
-    pub(super) side: Option<SideName>,
+    side: Option<SideName>,
     /// Judge only this player's moves, and leave out the games of others
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(super) player: Option<String>,
     /// Print a line of JSON for each game or position
     #[arg(long)]
     pub(super) json: bool,
-    /// Print one web page, with a graph, the key positions and the moves of each game
-    #[arg(long, conflicts_with = "json")]
+    /// With --json, end with the totals of all the games
+    #[arg(long, requires = "json")]
+    pub(super) totals: bool,
+    /// Print one web page: the player's totals, then each game's graph, key positions and moves
+    #[arg(long, conflicts_with_all = ["json", "totals"])]
     pub(super) html: bool,
+    /// Print the mistakes that had one clearly best move, as PGN positions to solve
+    #[arg(long, conflicts_with_all = ["json", "totals", "html"])]
+    pub(super) puzzles: bool,
     /// The files' encoding, such as windows-1254 [default: guessed]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     pub(super) encoding: Option<&'static Encoding>,
@@ -70,7 +77,6 @@ pub struct Args {
     pub(super) hash: Option<usize>,
 }
 
-/// In the order of [`Color`].
 #[derive(Clone, Copy, ValueEnum)]
 pub enum SideName {
     White,
@@ -100,9 +106,8 @@ fn encoding(label: &str) -> Result<&'static Encoding, UnknownEncoding> {
 
 impl Args {
     pub(super) fn limits(&self) -> Limits {
-        let nodes = self
-            .nodes
-            .or((self.time.is_none() && self.depth.is_none()).then_some(DEFAULT_NODES));
+        let has_other_limit = self.time.is_some() || self.depth.is_some();
+        let nodes = self.nodes.or((!has_other_limit).then_some(DEFAULT_NODES));
         Limits {
             nodes,
             depth: self.depth,
@@ -113,41 +118,23 @@ impl Args {
 
     /// The files to read: standard input if none is named, and none with `--fen`.
     pub(super) fn sources(&self) -> Vec<Source> {
-        let default = (self.files.is_empty() && self.fen.is_none()).then(|| PathBuf::from("-"));
-        self.files
-            .iter()
-            .cloned()
-            .chain(default)
-            .map(Source::new)
-            .collect()
+        if self.files.is_empty() && self.fen.is_none() {
+            return vec![Source::default()];
+        }
+        self.files.iter().cloned().map(Source::new).collect()
     }
 
-    /// The sides to judge in a game between these players; none if `--player` names neither.
-    pub(super) fn sides(&self, name_of: impl Fn(Color) -> String) -> Vec<Color> {
-        let is_chosen = |&side: &Color| {
-            self.side
-                .is_none_or(|chosen| chosen as usize == side.index())
-                && self
-                    .player
-                    .as_ref()
-                    .is_none_or(|player| is_called(&name_of(side), player))
-        };
-        Color::ALL.into_iter().filter(is_chosen).collect()
+    pub(super) fn side(&self) -> Option<Color> {
+        self.side.map(|name| match name {
+            SideName::White => Color::White,
+            SideName::Black => Color::Black,
+        })
     }
-}
 
-/// Whether each word of `asked` is a word of `name`, so that "Magnus Carlsen" finds "Carlsen, Magnus".
-fn is_called(name: &str, asked: &str) -> bool {
-    let words = |text: &str| -> Vec<String> {
-        // Turkish pairs I with ı and İ with i, and other languages I with i. So all four count as one.
-        let folded = text.replace(['İ', 'ı'], "i").to_lowercase();
-        folded
-            .split([' ', ',', '.'])
-            .filter(|word| !word.is_empty())
-            .map(String::from)
-            .collect()
-    };
-    let name = words(name);
-    let asked = words(asked);
-    !asked.is_empty() && asked.iter().all(|word| name.contains(word))
+    /// Whether `--side` and `--player` both allow this side of a game.
+    pub(super) fn is_to_be_judged(&self, side: Color, name: &str) -> bool {
+        let is_the_side = self.side().is_none_or(|chosen| chosen == side);
+        let player = self.player.as_deref();
+        is_the_side && player.is_none_or(|asked| is_called(name, asked))
+    }
 }

@@ -6,12 +6,14 @@ use std::io::{self, IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::tasks::Source;
+use super::source::Source;
 use super::{AnalyseError, Args};
 use crate::analysis::Review;
-use crate::analysis::report::html;
+use crate::analysis::report::html::Page;
+use crate::analysis::season::Season;
 use crate::analysis::suite::Attempt;
 use crate::engine::Problem;
+use crate::formats::pgn::PgnGame;
 use crate::text::say;
 
 /// What came of a task.
@@ -19,6 +21,8 @@ pub enum Finding {
     Game {
         source: Source,
         review: Box<Review>,
+        /// Empty unless they were asked for.
+        puzzles: Vec<PgnGame>,
         problems: Vec<Problem>,
     },
     Position {
@@ -48,10 +52,39 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("our templates are valid")
 }
 
+/// The form that was asked for, with what it keeps until the end.
+enum Output {
+    /// PGN for a game, and a line of text for a position.
+    Plain,
+    Json {
+        season: Option<Season>,
+    },
+    Html(Page),
+    Puzzles {
+        found: usize,
+    },
+}
+
+impl Output {
+    fn of(args: &Args) -> Self {
+        if args.json {
+            let season = args.totals.then(Season::default);
+            Self::Json { season }
+        } else if args.html {
+            let side = args.side().map(|side| side.to_string());
+            Self::Html(Page::new(args.player.clone().or(side)))
+        } else if args.puzzles {
+            Self::Puzzles { found: 0 }
+        } else {
+            Self::Plain
+        }
+    }
+}
+
 /// Only one thread has it, so results and messages are never mixed within a line.
-pub struct ResultPrinter<'a> {
-    args: &'a Args,
-    bar: ProgressBar,
+pub struct ResultPrinter {
+    output: Output,
+    terminal: Terminal,
     analysed: usize,
     broken: usize,
     /// Of the test positions that ask for something.
@@ -59,11 +92,11 @@ pub struct ResultPrinter<'a> {
     asked: usize,
 }
 
-impl<'a> ResultPrinter<'a> {
-    pub fn new(args: &'a Args, bar: ProgressBar) -> Self {
+impl ResultPrinter {
+    pub fn new(args: &Args, bar: ProgressBar) -> Self {
         Self {
-            args,
-            bar,
+            output: Output::of(args),
+            terminal: Terminal { bar },
             analysed: 0,
             broken: 0,
             solved: 0,
@@ -76,96 +109,100 @@ impl<'a> ResultPrinter<'a> {
             Finding::Game {
                 source,
                 review,
+                puzzles,
                 problems,
             } => {
-                problems
-                    .iter()
-                    .for_each(|problem| self.remark("warning: ", problem));
-                let number = self.analysed + 1;
-                let text = self.choose(
-                    || in_file(review.json_object(), &source),
-                    || review.to_html(number),
-                    || review.to_pgn(),
-                );
-                self.print_result(&text);
-                // A script that collects standard error wants only what went wrong.
-                if io::stderr().is_terminal() {
-                    self.remark("", review.digest());
-                }
+                self.terminal.warn_of(&problems);
+                self.print_game(&source, &review, &puzzles);
             }
             Finding::Position { source, attempt } => {
-                attempt
-                    .problems
-                    .iter()
-                    .for_each(|problem| self.remark("warning: ", problem));
-                self.solved += usize::from(attempt.solved == Some(true));
-                self.asked += usize::from(attempt.solved.is_some());
-                let text = self.choose(
-                    || in_file(json!(attempt), &source),
-                    || html::position(&attempt),
-                    || &attempt,
-                );
-                self.print_result(&text);
+                self.terminal.warn_of(&attempt.problems);
+                self.print_position(&source, &attempt);
             }
-            Finding::Message(Message::Warning(text)) => self.remark("warning: ", text),
+            Finding::Message(Message::Warning(text)) => self.terminal.remark("warning: ", text),
             Finding::Message(Message::Error(text)) => {
                 self.broken += 1;
-                self.remark("error: ", text);
+                self.terminal.remark("error: ", text);
             }
+        }
+    }
+
+    fn print_game(&mut self, source: &Source, review: &Review, puzzles: &[PgnGame]) {
+        self.analysed += 1;
+        match &mut self.output {
+            Output::Plain => self.terminal.say(review.to_pgn()),
+            Output::Json { season } => {
+                self.terminal.say(in_file(review.json_object(), source));
+                if let Some(season) = season {
+                    season.add(review);
+                }
+            }
+            Output::Html(page) => page.add_game(review),
+            Output::Puzzles { found } => {
+                *found += puzzles.len();
+                puzzles.iter().for_each(|puzzle| self.terminal.say(puzzle));
+            }
+        }
+        // A script that collects standard error wants only what went wrong.
+        if io::stderr().is_terminal() {
+            self.terminal.remark("", review.digest());
+        }
+    }
+
+    fn print_position(&mut self, source: &Source, attempt: &Attempt) {
+        self.analysed += 1;
+        self.solved += usize::from(attempt.solved == Some(true));
+        self.asked += usize::from(attempt.solved.is_some());
+        match &mut self.output {
+            Output::Plain | Output::Puzzles { .. } => self.terminal.say(attempt),
+            Output::Json { .. } => self.terminal.say(in_file(json!(attempt), source)),
+            Output::Html(page) => page.add_position(attempt),
         }
     }
 
     /// Ends the output, and says whether the run as a whole succeeded.
-    pub(super) fn finish(self) -> Result<(), AnalyseError> {
-        self.bar.finish_and_clear();
-        let Self {
-            solved,
-            asked,
-            analysed,
-            broken,
-            ..
-        } = self;
-        if asked > 0 {
-            let total = format!("solved {solved} of {asked}");
-            say(self.choose(
-                || json!({ "solved": solved, "of": asked }),
-                || html::paragraph(&total),
-                || &total,
-            ));
+    pub(super) fn finish(mut self) -> Result<(), AnalyseError> {
+        self.terminal.bar.finish_and_clear();
+        if self.analysed == 0 {
+            return Err(AnalyseError::NothingAnalysed);
         }
-        if self.args.html && analysed > 0 {
-            say(html::END);
+        if self.asked > 0 {
+            let total = format!("solved {} of {}", self.solved, self.asked);
+            match &mut self.output {
+                Output::Plain | Output::Puzzles { .. } => say(total),
+                Output::Json { .. } => say(json!({ "solved": self.solved, "of": self.asked })),
+                Output::Html(page) => page.add_paragraph(&total),
+            }
         }
-        match (analysed, broken) {
-            (0, _) => Err(AnalyseError::NothingAnalysed),
-            (_, 0) => Ok(()),
-            _ => Err(AnalyseError::SomeBroken {
-                broken,
-                all: analysed + broken,
-            }),
+        match &self.output {
+            Output::Json {
+                season: Some(season),
+            } => say(json!({ "totals": season.totals() })),
+            Output::Html(page) => say(page),
+            Output::Puzzles { found: 0 } => {
+                let text = "no mistake had one clearly best move, so there are no puzzles";
+                self.terminal.remark("warning: ", text);
+            }
+            _ => {}
         }
+        if self.broken > 0 {
+            return Err(AnalyseError::SomeBroken {
+                broken: self.broken,
+                all: self.analysed + self.broken,
+            });
+        }
+        Ok(())
     }
+}
 
-    /// The text in the form that was asked for.
-    fn choose<T: Display>(
-        &self,
-        json: impl FnOnce() -> Value,
-        html: impl FnOnce() -> String,
-        plain: impl FnOnce() -> T,
-    ) -> String {
-        match self.args {
-            Args { json: true, .. } => json().to_string(),
-            Args { html: true, .. } => html(),
-            _ => plain().to_string(),
-        }
-    }
+/// Prints past the progress bar.
+struct Terminal {
+    bar: ProgressBar,
+}
 
-    /// The page begins with its first result, so that a run which fails at once prints none of it.
-    fn print_result(&mut self, text: &str) {
-        if self.args.html && self.analysed == 0 {
-            self.bar.suspend(|| say(html::start()));
-        }
-        self.analysed += 1;
+impl Terminal {
+    fn say(&self, result: impl Display) {
+        let text = result.to_string();
         self.bar.suspend(|| say(text));
     }
 
@@ -173,6 +210,12 @@ impl<'a> ResultPrinter<'a> {
     fn remark(&self, label: &str, text: impl Display) {
         self.bar
             .suspend(|| writeln!(io::stderr(), "{label}{text}").ok());
+    }
+
+    fn warn_of(&self, problems: &[Problem]) {
+        for problem in problems {
+            self.remark("warning: ", problem);
+        }
     }
 }
 

@@ -1,17 +1,17 @@
 //! Turns the files into a stream of tasks. What there is to say about a file travels in the same
 //! stream, so that each message comes out beside its game.
 
-use std::fmt::{self, Display};
-use std::fs::File;
+use std::fmt::Display;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender};
 use indicatif::ProgressBar;
 
 use super::Args;
+use super::players::Roster;
 use super::printer::{self, Message};
+use super::source::Source;
 use crate::analysis::suite::Exercise;
 use crate::chess::{Color, Variant};
 use crate::formats::pgn::{self, MAX_GAME_BYTES, PgnError, PgnErrorKind, PgnGame, PgnReader};
@@ -32,37 +32,6 @@ pub enum Task {
     Message(Message),
 }
 
-/// A file, or standard input.
-#[derive(Clone, Default)]
-pub struct Source(Option<PathBuf>);
-
-impl Source {
-    /// By custom, `-` is standard input.
-    pub fn new(path: PathBuf) -> Self {
-        Self(Some(path).filter(|path| path != Path::new("-")))
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.0.as_deref()
-    }
-
-    fn open(&self) -> io::Result<Box<dyn Read>> {
-        Ok(match self.path() {
-            Some(path) => Box::new(File::open(path)?),
-            None => Box::new(io::stdin()),
-        })
-    }
-}
-
-impl Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.path()
-            .unwrap_or(Path::new("standard input"))
-            .display()
-            .fmt(f)
-    }
-}
-
 /// Reads on a thread of its own, which waits whenever nobody is ready for its next task.
 pub fn start_reading(args: Args, bar: ProgressBar) -> io::Result<(Receiver<Task>, JoinHandle<()>)> {
     let (sender, tasks) = crossbeam_channel::bounded(0);
@@ -73,6 +42,8 @@ pub fn start_reading(args: Args, bar: ProgressBar) -> io::Result<(Receiver<Task>
         source: Source::default(),
         found: 0,
         left_out: 0,
+        others: Roster::default(),
+        has_player: false,
     };
     Ok((
         tasks,
@@ -90,6 +61,10 @@ struct Feeder {
     found: usize,
     /// Games in this source that are not those of `--player`.
     left_out: usize,
+    /// The players of those games.
+    others: Roster,
+    /// Whether this source has a game that is not left out.
+    has_player: bool,
 }
 
 impl Feeder {
@@ -101,6 +76,8 @@ impl Feeder {
             self.source = source;
             self.found = 0;
             self.left_out = 0;
+            self.others = Roster::default();
+            self.has_player = false;
             match self.source.open() {
                 Ok(file) => self.read(file),
                 Err(error) => self.complain(error),
@@ -123,7 +100,9 @@ impl Feeder {
         let mut lines = input::lines_in(file, self.args.encoding);
         let (head, is_suite) = sniff(&mut lines);
         let all = head.into_iter().chain(&mut lines);
-        if is_suite {
+        if is_suite && self.args.puzzles {
+            return self.complain("it holds test positions, and --puzzles needs games");
+        } else if is_suite {
             self.read_suite(all)
         } else {
             self.read_games(all)
@@ -134,15 +113,27 @@ impl Feeder {
                 "the text is not UTF-8, and is read as {encoding}; --encoding can name another"
             ));
         }
-        if let Some(player) = self.args.player.as_ref().filter(|_| self.left_out > 0) {
-            self.warn(format!(
-                "left out {} of {} games, which are not those of {player}",
-                self.left_out, self.found
-            ));
-        }
+        self.report_left_out();
         if self.found == 0 {
             self.complain("it holds no game and no position");
         }
+    }
+
+    fn report_left_out(&self) {
+        let Some(player) = self.args.player.as_ref().filter(|_| self.left_out > 0) else {
+            return;
+        };
+        let mut text = format!(
+            "left out {} of {} games, which are not those of {player}",
+            self.left_out, self.found
+        );
+        if let Some(side) = self.args.side() {
+            text += &format!(" as {side}");
+        }
+        if !self.has_player {
+            text += &format!("; {}", self.others.describe());
+        }
+        self.warn(text);
     }
 
     fn read_games(&mut self, lines: impl Iterator<Item = io::Result<String>>) {
@@ -171,12 +162,17 @@ impl Feeder {
     }
 
     fn send_game(&mut self, record: PgnGame) {
-        let sides = self
-            .args
-            .sides(|side| record.tag(&side.to_string()).unwrap_or_default().into());
+        let name_of = |side: Color| record.tag(&side.to_string()).unwrap_or_default();
+        let sides: Vec<Color> = Color::ALL
+            .into_iter()
+            .filter(|&side| self.args.is_to_be_judged(side, name_of(side)))
+            .collect();
         if sides.is_empty() {
             self.left_out += 1;
+            self.others.add(name_of(Color::White));
+            self.others.add(name_of(Color::Black));
         } else {
+            self.has_player = true;
             self.bar.inc_length(record.main.plies.len() as u64 + 1);
             self.send(Task::Game {
                 source: self.source.clone(),
@@ -248,16 +244,18 @@ fn sniff(lines: &mut impl Iterator<Item = io::Result<String>>) -> (Vec<io::Resul
     for line in lines {
         let text = line.as_deref().unwrap_or_default().trim_start();
         first_board = first_board.or(Epd::starts_with_board(text).then_some(head.len()));
-        let is_pgn = (first_board.is_none() || text.starts_with('[')) && pgn::starts_game(text);
+        // After a board, only a tag is proof of a game.
+        let may_start_game = first_board.is_none() || text.starts_with('[');
+        let is_pgn = may_start_game && pgn::starts_game(text);
         // A file of empty lines takes memory too.
         bytes += line.as_ref().map_or(0, String::len) + size_of_val(&line);
         head.push(line);
         if is_pgn {
             return (head, false);
         }
-        if bytes > MAX_GAME_BYTES
-            || first_board.is_some_and(|first| head.len() > first + LINES_AFTER_BOARD)
-        {
+        let is_far_past_board =
+            first_board.is_some_and(|first| head.len() > first + LINES_AFTER_BOARD);
+        if is_far_past_board || bytes > MAX_GAME_BYTES {
             break;
         }
     }
