@@ -11,10 +11,10 @@ use super::illegal::{MoveAttempt, MoveGesture};
 use super::library::{self, Pasted};
 use super::new_game::NewGame;
 use super::refusal::{Reason, Refusal};
-use super::review::{Reviewing, VerdictView};
+use super::review_view::{RetryView, Reviewing, VerdictView};
 use super::study::{Branch, BranchView, EvaluationView};
-use super::view::{MoveView, StateView};
-use super::wire::Side;
+use super::view::StateView;
+use super::wire::{MoveView, Side};
 use crate::chess::{Color, Game};
 
 /// The body of `POST /api/action`.
@@ -50,7 +50,7 @@ pub enum Action {
     },
     /// Back to a person's last turn. After the end, it begins a new game.
     TakeBack,
-    /// Starts the clock of a game that was reopened.
+    /// Starts the clock of a game that was paused.
     Resume,
     /// With two people at one board, either may resign or offer at any time; hence `side`.
     Resign {
@@ -76,7 +76,7 @@ pub enum Action {
     },
     /// Apart from `explore`, so that a move is on the board before the search for it ends.
     Evaluate(Branch),
-    /// Says how good the branch's last move is.
+    /// Says how good the branch's last move is, and how it compares with a marked move in its place.
     Judge(Branch),
 }
 
@@ -99,6 +99,7 @@ struct ActionResults {
     branch: Option<BranchView>,
     evaluation: Option<EvaluationView>,
     verdict: Option<VerdictView>,
+    retry: Option<RetryView>,
 }
 
 pub fn perform(app: &App, request: ActionRequest) -> ActionAnswer {
@@ -118,17 +119,14 @@ fn carry_out(
     results: &mut ActionResults,
 ) -> Result<(), Refusal> {
     let ActionRequest { revision, action } = request;
-    let lock = || {
-        Some(app.lock())
-            .filter(|state| state.revision == revision)
-            .ok_or(Reason::Stale)
-    };
+    let lock = || app.lock_at(revision).ok_or(Reason::Stale);
     // A search works on a copy of the game, so that no other request has to wait for it.
-    let copy = |allowed: fn(&BoardGame) -> bool| -> Result<Game, Reason> {
-        Some(&lock()?.board)
-            .filter(|board| allowed(board))
-            .map(|board| board.game.clone())
-            .ok_or(Reason::NotNow)
+    let copy = |is_allowed: fn(&BoardGame) -> bool| -> Result<Game, Reason> {
+        let board = &lock()?.board;
+        if !is_allowed(board) {
+            return Err(Reason::NotNow);
+        }
+        Ok(board.game.clone())
     };
     // These name no move of the game on the board, so any revision will do. That game may be about to leave.
     let lock_library = || {
@@ -151,22 +149,25 @@ fn carry_out(
         Action::Hint if lock()?.board.is_over() => return Err(Reason::GameOver.into()),
         Action::Hint => {
             let game = copy(BoardGame::awaits_person)?;
-            let best = app
-                .advice(&game)
-                .best_line
-                .first()
-                .map(|&mv| MoveView::of(game.position(), mv));
+            let line = app.adviser.assess(&game).best_line;
             // A hint for a position that has gone meanwhile would mislead.
-            results.hint = lock().map(|_| best)?;
+            drop(lock()?);
+            results.hint = line.first().map(|&mv| MoveView::of(game.position(), mv));
         }
         Action::Explore { branch, attempt } => {
-            results.branch = Some(branch.explore(&copy(BoardGame::is_over)?, attempt)?)
+            let game = copy(BoardGame::is_over)?;
+            results.branch = Some(branch.explore(&game, attempt)?);
         }
         Action::Evaluate(branch) => {
-            results.evaluation = Some(branch.evaluate(app, &copy(BoardGame::is_over)?)?)
+            let game = copy(BoardGame::is_over)?;
+            results.evaluation = Some(branch.evaluate(&app.adviser, &game)?);
         }
         Action::Judge(branch) => {
-            results.verdict = Some(branch.judge(app, &copy(BoardGame::is_over)?)?)
+            let game = copy(BoardGame::is_over)?;
+            let review = lock()?.review.clone();
+            let (verdict, retry) = branch.judge(&app.adviser, &game, review.as_ref())?;
+            results.verdict = Some(verdict);
+            results.retry = retry;
         }
         action => {
             let mut state = lock()?;
@@ -205,7 +206,9 @@ fn change(app: &App, board: &mut BoardGame, action: Action) -> Result<(), Refusa
 fn offer_draw(app: &App, board: &mut BoardGame, side: Color) -> Result<(), Reason> {
     match board.opponent {
         _ if board.draw_offer == Some(!side) => board.game.agree_draw(),
-        Some(opponent) if app.agrees_to_draw(&board.game, opponent) => board.game.agree_draw(),
+        Some(opponent) if app.adviser.agrees_to_draw(&board.game, opponent.side) => {
+            board.game.agree_draw()
+        }
         Some(_) => return Err(Reason::DrawDeclined),
         None => board.draw_offer = Some(side),
     }

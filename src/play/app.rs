@@ -8,9 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use tokio::sync::watch;
 
+use super::adviser::Adviser;
 use super::board_game::BoardGame;
 use super::folder::Folder;
-use super::review::{self, Reviewing};
+use super::heartbeat::Heartbeat;
+use super::review_file;
+use super::review_view::Reviewing;
 use super::store::{GameStore, StorageError};
 use crate::engine::{Engine, Signals};
 
@@ -20,8 +23,8 @@ pub struct App {
     changed: Condvar,
     /// Wakes the requests that wait for a change. They hold no thread, however many there are.
     pub versions: watch::Sender<u64>,
-    /// For hints, draw offers and exploring, so that they need not wait for the opponent or a review.
-    adviser: Mutex<Engine>,
+    pub adviser: Adviser,
+    heartbeat: Heartbeat,
 }
 
 /// All that is behind the lock.
@@ -66,28 +69,42 @@ impl App {
             signals: None,
             storage_problem,
         };
-        state.review = review::recall(&state);
+        state.recall_review();
         let versions = watch::Sender::new(revision);
         Self {
             state: state.into(),
             changed: Condvar::new(),
             versions,
-            adviser: adviser.into(),
+            adviser: Adviser::new(adviser),
+            heartbeat: Heartbeat::new(),
         }
     }
 
-    /// Never take the state's lock while holding this one. A draw offer takes them in the other order.
-    pub fn adviser(&self) -> MutexGuard<'_, Engine> {
-        self.adviser.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Never returns. It needs a thread that does nothing else.
+    pub fn watch_for_absences(&self) {
+        self.heartbeat.run(|| drop(self.lock()));
     }
 
-    /// The state, with any flag that is due already fallen.
+    /// The state, with the clock stopped if the program has been away, and any flag that is due
+    /// already fallen.
     pub fn lock(&self) -> MutexGuard<'_, AppState> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(absence) = self.heartbeat.take_absence()
+            && state.board.pause_after(absence)
+        {
+            // The revision stays, so that a move which was sent meanwhile is still good.
+            self.save_and_announce(&mut state);
+        }
         if state.board.check_flag() {
             self.commit(&mut state);
         }
         state
+    }
+
+    /// `None` if the game has changed since `revision`.
+    pub fn lock_at(&self, revision: u64) -> Option<MutexGuard<'_, AppState>> {
+        let state = self.lock();
+        (state.revision == revision).then_some(state)
     }
 
     /// Waits until the version differs, or a flag is due, or `longest` has passed.
@@ -106,6 +123,10 @@ impl App {
     /// To be called after each change to the game.
     pub fn commit(&self, state: &mut AppState) {
         state.begin_revision();
+        self.save_and_announce(state);
+    }
+
+    fn save_and_announce(&self, state: &mut AppState) {
         state.store.update(&state.board);
         state.storage_problem = state.store.flush().err();
         self.announce(state);
@@ -151,16 +172,27 @@ impl AppState {
     /// Whatever was worked out for the game as it stood before no longer applies.
     pub fn begin_revision(&mut self) {
         self.revision += 1;
-        self.review = review::recall(self);
-        self.signals.take().inspect(|signals| signals.stop());
+        self.recall_review();
+        if let Some(signals) = self.signals.take() {
+            signals.stop();
+        }
+    }
+
+    fn recall_review(&mut self) {
+        self.review = if self.board.is_over() {
+            review_file::recall(&self.store, &self.board.game).map(Reviewing::Done)
+        } else {
+            None
+        };
     }
 
     /// Tells the store the time on a running clock, the one thing that changes with no commit.
     /// Returns whether one runs.
     pub fn note_clock(&mut self) -> bool {
-        self.board
-            .time_to_flag()
-            .inspect(|_| self.store.update(&self.board))
-            .is_some()
+        let is_running = self.board.time_to_flag().is_some();
+        if is_running {
+            self.store.update(&self.board);
+        }
+        is_running
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::clock::{self, ChessClock};
+use crate::analysis::report::variant_of;
 use crate::chess::{Color, Ending, Game, Move, Outcome, Position, Variant, result_text};
 use crate::formats::pgn::{PgnGame, Ply};
 
@@ -28,7 +29,8 @@ pub struct BoardGame {
     pub draw_offer: Option<Color>,
     /// A game from elsewhere is only looked at.
     pub imported: bool,
-    /// The game was just opened, and nobody may be looking: a person's clock does not run yet.
+    /// The game was just opened, or the program has been away. Perhaps nobody is looking, so a person's
+    /// clock does not run yet.
     pub paused: bool,
 }
 
@@ -62,7 +64,9 @@ impl BoardGame {
         record.set_tag("Date", today());
         if let Some(Opponent { side, rating }) = opponent {
             record.set_tag(&side.to_string(), "Vezir");
-            rating.inspect(|rating| record.set_tag(&format!("{side}Elo"), rating.to_string()));
+            if let Some(rating) = rating {
+                record.set_tag(&format!("{side}Elo"), rating.to_string());
+            }
         }
         Self {
             game,
@@ -97,21 +101,15 @@ impl BoardGame {
     /// gone on past a draw that nobody claimed, and a fallen flag may have been judged by another rule.
     pub fn outcome(&self) -> Option<Outcome> {
         let Outcome { winner, ending } = self.game.outcome()?;
-        let mut winners = [Some(Color::White), Some(Color::Black), None].into_iter();
-        let recorded = winners.find(|&winner| result_text(winner) == self.result())?;
+        let recorded = winner_of(self.result())?;
         (recorded == winner || ending == Ending::Time).then_some(Outcome {
             winner: recorded,
             ending,
         })
     }
 
-    /// A start with the kings and rooks on their usual squares is Chess960 only by its tag.
     pub fn is_chess960(&self) -> bool {
-        let tagged = self
-            .record
-            .tag("Variant")
-            .is_some_and(|name| name.contains("960"));
-        tagged || self.game.positions()[0].variant() == Variant::Chess960
+        variant_of(&self.record) == Variant::Chess960
     }
 
     pub fn is_engine(&self, side: Color) -> bool {
@@ -126,14 +124,15 @@ impl BoardGame {
     pub fn play(&mut self, mv: Move) {
         let side = self.game.position().side();
         self.game.play(mv);
-        self.draw_offer.take_if(|&mut offering| offering != side);
+        if self.draw_offer == Some(!side) {
+            self.draw_offer = None;
+        }
         // A person's move shows that someone is looking. The engine's does not.
-        self.paused &= self.is_engine(side);
-        let comments = self
-            .clock
-            .iter_mut()
-            .map(|clock| clock::to_comment(clock.press(side)))
-            .collect();
+        if !self.is_engine(side) {
+            self.paused = false;
+        }
+        let time_left = self.clock.as_mut().map(|clock| clock.press(side));
+        let comments = Vec::from_iter(time_left.map(clock::to_comment));
         self.record.main.plies.push(Ply {
             mv: Some(mv),
             comments,
@@ -162,9 +161,9 @@ impl BoardGame {
         for _ in 0..plies {
             self.game.undo();
             self.record.main.plies.pop();
-            self.clock
-                .iter_mut()
-                .for_each(|clock| clock.unpress(self.game.position().side()));
+            if let Some(clock) = &mut self.clock {
+                clock.unpress(self.game.position().side());
+            }
         }
         self.draw_offer = None;
         self.paused = false;
@@ -188,9 +187,26 @@ impl BoardGame {
         fallen
     }
 
-    /// Whether a clock would be running, if the game had not just been opened.
+    /// The program has been away, and a running clock has counted `absence`. It gets that back, and
+    /// waits for the player. Returns whether one was running.
+    pub fn pause_after(&mut self, absence: Duration) -> bool {
+        let Some(clock) = self
+            .clock
+            .as_mut()
+            .filter(|clock| clock.running().is_some())
+        else {
+            return false;
+        };
+        clock.give_back(absence);
+        self.paused = true;
+        self.settle();
+        true
+    }
+
+    /// Whether a clock would be running, if the game were not paused.
     pub fn clock_waits(&self) -> bool {
-        self.paused && self.clock.is_some() && self.awaits_person() && !self.game.moves().is_empty()
+        let has_begun = self.clock.is_some() && !self.game.moves().is_empty();
+        self.paused && has_begun && self.awaits_person()
     }
 
     /// Brings the clock and the offer into line with the game. The clock starts after the first move.
@@ -198,9 +214,21 @@ impl BoardGame {
         let over = self.is_over();
         let runs = !over && !self.game.moves().is_empty() && !self.clock_waits();
         let running = runs.then(|| self.game.position().side());
-        self.clock.iter_mut().for_each(|clock| clock.run(running));
-        self.draw_offer.take_if(|_| over);
+        if let Some(clock) = &mut self.clock {
+            clock.run(running);
+        }
+        if over {
+            self.draw_offer = None;
+        }
     }
+}
+
+/// The winner that a PGN result names, which is `Some(None)` for a draw. `None` for `*`.
+pub fn winner_of(result: &str) -> Option<Option<Color>> {
+    let winners = [Some(Color::White), Some(Color::Black), None];
+    winners
+        .into_iter()
+        .find(|&winner| result_text(winner) == result)
 }
 
 /// The date where the player is, as PGN writes it.

@@ -37,9 +37,18 @@ impl ChessClock {
 
     /// Never below zero, which is how a fallen flag shows.
     pub fn left(&self, side: Color) -> Duration {
-        let since = self.running.filter(|&(running, _)| running == side);
-        self.left[side.index()]
-            .saturating_sub(since.map_or(Duration::ZERO, |(_, since)| since.elapsed()))
+        let used = match self.running {
+            Some((running, since)) if running == side => since.elapsed(),
+            _ => Duration::ZERO,
+        };
+        self.left[side.index()].saturating_sub(used)
+    }
+
+    /// Takes `time` off what the running side has used in this turn.
+    pub fn give_back(&mut self, time: Duration) {
+        if let Some((_, since)) = &mut self.running {
+            *since += time.min(since.elapsed());
+        }
     }
 
     pub fn set(&mut self, side: Color, left: Duration) {

@@ -97,36 +97,46 @@ impl Game {
     /// A typed move. Only the parser chooses it: a text that it refuses is explained, never played.
     pub(crate) fn attempt_text(&self, text: &str) -> Result<Move, Refusal> {
         let position = self.position();
-        position
-            .parse_san(text)
-            .map_err(|error| match (error, position.likeliest_reading(text)) {
-                (MoveError::Ambiguous(_), _) => Reason::Ambiguous.into(),
-                (_, None) => Reason::Unreadable.into(),
-                (_, Some(Pattern::Castling { short })) => self.why_no_castling(short),
-                (
-                    _,
-                    Some(Pattern::Step {
-                        role,
-                        file,
-                        rank,
-                        to,
-                        promotion,
-                    }),
-                ) => {
-                    let pieces = role.map_or(Bitboard::FULL, |role| {
-                        position.pieces(position.side(), role)
-                    });
-                    let named = pieces.into_iter().filter(|from| {
-                        file.is_none_or(|file| file == from.file())
-                            && rank.is_none_or(|rank| rank == from.rank())
-                    });
-                    // The piece that comes nearest to making the move explains why it cannot.
-                    let refusals = named.map(|from| self.why_not_as_typed(from, to, promotion));
-                    refusals
-                        .max_by_key(|refusal| refusal.reason)
-                        .unwrap_or(Reason::NoPiece.into())
-                }
-            })
+        let mv = match position.parse_san(text) {
+            Ok(mv) => mv,
+            Err(MoveError::Ambiguous(_)) => return Err(Reason::Ambiguous.into()),
+            Err(_) => return Err(self.why_not_text(text)),
+        };
+        // Whoever types a capture expects to win something, and may have misread the board.
+        let says_capture = text.contains(['x', 'X', ':', '×']);
+        if says_capture && position.victim(mv).is_none() {
+            return Err(Refusal::at(Reason::NothingToCapture, [mv.to()]));
+        }
+        Ok(mv)
+    }
+
+    fn why_not_text(&self, text: &str) -> Refusal {
+        let position = self.position();
+        match position.likeliest_reading(text) {
+            None => Reason::Unreadable.into(),
+            Some(Pattern::Castling { short }) => self.why_no_castling(short),
+            Some(Pattern::Step {
+                role,
+                file,
+                rank,
+                to,
+                promotion,
+            }) => {
+                let pieces = match role {
+                    Some(role) => position.pieces(position.side(), role),
+                    None => Bitboard::FULL,
+                };
+                let named = pieces
+                    .into_iter()
+                    .filter(|from| file.is_none_or(|file| file == from.file()))
+                    .filter(|from| rank.is_none_or(|rank| rank == from.rank()));
+                // The piece that comes nearest to making the move explains why it cannot.
+                named
+                    .map(|from| self.why_not_as_typed(from, to, promotion))
+                    .max_by_key(|refusal| refusal.reason)
+                    .unwrap_or(Reason::NoPiece.into())
+            }
+        }
     }
 
     /// A drag between these squares may be legal, and still not be what the text says.
@@ -153,10 +163,8 @@ impl Game {
         let leaps = from == home && far && matches!(to.file(), 2 | 6);
         let onto_rook =
             (from == home || far) && (rooks & self.position().pieces(us, Role::Rook)).has(to);
-        piece.role() == Role::King
-            && from.rank() == us.rank(0)
-            && to.rank() == us.rank(0)
-            && (leaps || onto_rook)
+        let is_along_back_rank = from.rank() == us.rank(0) && to.rank() == us.rank(0);
+        piece.role() == Role::King && is_along_back_rank && (leaps || onto_rook)
     }
 
     /// A right that is gone comes first, since no later move can bring it back.
@@ -203,7 +211,7 @@ impl Game {
 }
 
 impl Position {
-    /// The attackers of a square if the board had just these men, so that a captured one does not count.
+    /// The attackers of a square if the board had just these pieces, so that a captured one does not count.
     fn enemies_on(&self, square: Square, occupied: Bitboard) -> Bitboard {
         self.attackers(square, occupied) & self.color(!self.side()) & occupied
     }
@@ -220,15 +228,13 @@ impl Position {
         let in_the_way = attacks::between(from, to) & occupied;
         // Where a pawn that is captured en passant stands.
         let beside = Square::at(to.file(), from.rank()).bit();
+        let is_pawn_push = piece.role() == Role::Pawn && from.file() == to.file();
         let pawn_takes_nothing =
             piece.role() == Role::Pawn && from.file() != to.file() && !occupied.has(to);
 
         if !reach.has(to) {
             Refusal::at(Reason::Shape, from.bit() | to.bit())
-        } else if piece.role() == Role::Pawn
-            && from.file() == to.file()
-            && (in_the_way.any() || occupied.has(to))
-        {
+        } else if is_pawn_push && (in_the_way.any() || occupied.has(to)) {
             Refusal::at(Reason::PawnBlocked, in_the_way | (to.bit() & occupied))
         } else if in_the_way.any() {
             Refusal::at(Reason::Blocked, in_the_way)
@@ -293,6 +299,8 @@ mod tests {
             (Game::after(""), "e4e5", NoPiece, "e4"),
             (Game::after(""), "e7e5", OpponentsPiece, "e7"),
             (Game::after(""), "Nd2", OwnPiece, "d2"),
+            (Game::after("Nf3 a6"), "Nxe5", NothingToCapture, "e5"),
+            (Game::after(""), "e2xe4", NothingToCapture, "e4"),
             (Game::after(""), "e5", Shape, "e2 e5"),
             (Game::after(""), "Bc4", Blocked, "e2"),
             (Game::after(""), "bc4", Blocked, "e2"),

@@ -5,17 +5,20 @@
 
 mod access;
 mod actions;
+mod adviser;
 mod app;
 mod board_game;
 mod clock;
 mod folder;
+mod heartbeat;
 mod illegal;
 mod library;
 mod new_game;
 mod opponent;
 mod phrase;
 mod refusal;
-mod review;
+mod review_file;
+mod review_view;
 mod routes;
 mod saved;
 mod server;
@@ -78,11 +81,14 @@ pub fn run(
     let for_opponent = Arc::clone(&app);
     let runtime = server::start(&app)?;
     std::thread::Builder::new().spawn(move || opponent::run(&for_opponent, engine))?;
+    let for_heartbeat = Arc::clone(&app);
+    std::thread::Builder::new().spawn(move || for_heartbeat.watch_for_absences())?;
     say(greeting);
-    if opens_browser
-        && open::that_detached(format!("{address}?ticket={}", access.issue_ticket())).is_err()
-    {
-        eprintln!("No browser could be started; open the address in yours.");
+    if opens_browser {
+        let link = format!("{address}?ticket={}", access.issue_ticket());
+        if open::that_detached(link).is_err() {
+            eprintln!("No browser could be started; open the address in yours.");
+        }
     }
     Ok(server::serve(&runtime, listener, app, access)?)
 }

@@ -3,26 +3,25 @@
 //! It searches a copy of the game with the lock released, so the page stays alive and the player can resign
 //! or take back meanwhile.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::adviser::{self, DRAWISH_CENTIPAWNS};
 use super::app::App;
 use super::board_game::{BoardGame, Opponent};
-use super::review::{self, Reviewing};
-use crate::analysis::{Assessment, Judge};
-use crate::chess::Game;
-use crate::engine::{Engine, Limits, Signals, TimeLeft};
+use super::review_file;
+use super::review_view::{ReviewView, Reviewing};
+use crate::engine::{Engine, Limits, Signals};
 use crate::eval::UciScore;
 
 /// An instant reply is hard to follow, and a long wait is dull.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(500);
-const LONGEST_THOUGHT_MILLISECONDS: i64 = 2500;
+const LONGEST_THOUGHT: Duration = Duration::from_millis(2500);
 /// A running clock is saved this often, and a save that failed is tried again.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-/// For each position of a review, and for a hint.
-const ADVICE_NODES: u64 = 120_000;
-/// The engine agrees to a draw unless it is further ahead than this.
-const DRAWISH_CENTIPAWNS: i32 = 15;
+/// After this many moves with no capture or pawn move, the engine offers a draw in a level game.
+const MOVES_BEFORE_OFFER: u8 = 20;
 
 /// Never returns. Each round looks at the state afresh, so no wake-up can be missed.
 pub fn run(app: &App, mut engine: Engine) {
@@ -33,13 +32,11 @@ pub fn run(app: &App, mut engine: Engine) {
         let board = state.board.clone();
         let revision = state.revision;
         let version = state.version;
+        let is_engines_turn = !board.is_over() && !board.awaits_person();
         if matches!(state.review, Some(Reviewing::Running { .. })) {
             drop(state);
-            review::run(app, &mut engine, &board.record, revision);
-        } else if let Some(opponent) = board
-            .opponent
-            .filter(|_| !board.is_over() && !board.awaits_person())
-        {
+            review(app, &mut engine, &board, revision);
+        } else if is_engines_turn && let Some(opponent) = board.opponent {
             let signals = Arc::clone(state.signals.insert(Arc::default()));
             drop(state);
             reply(app, &mut engine, &board, opponent, &signals);
@@ -52,24 +49,12 @@ pub fn run(app: &App, mut engine: Engine) {
 }
 
 /// Any change to the game stops `signals`, and then the move is dropped.
-fn reply(
-    app: &App,
-    engine: &mut Engine,
-    board: &BoardGame,
-    Opponent { side, rating }: Opponent,
-    signals: &Signals,
-) {
-    let clock = board.clock.as_ref().map(|clock| TimeLeft {
-        left: clock.left(side).as_millis() as i64,
-        increment: clock.increment.as_millis() as i64,
-        moves_to_go: None,
-    });
-    engine.settings.rating = rating;
-    let limits = Limits {
-        clock,
-        move_time: Some(LONGEST_THOUGHT_MILLISECONDS),
-        ..Limits::default()
-    };
+fn reply(app: &App, engine: &mut Engine, board: &BoardGame, opponent: Opponent, signals: &Signals) {
+    let mut limits = Limits::default().move_time(LONGEST_THOUGHT);
+    if let Some(clock) = &board.clock {
+        limits = limits.clock(clock.left(opponent.side), clock.increment, None);
+    }
+    engine.settings.rating = opponent.rating;
     let answer = engine.search_with(&board.game, &limits, signals, &mut |_| {});
     // The pause is on the engine's own clock, so it shrinks when time is short.
     let pause = board
@@ -82,35 +67,34 @@ fn reply(
         return;
     };
     state.board.play(line.moves[0]);
-    // After twenty moves in which nothing has happened, it offers a draw, once.
-    let score = line.score.to_uci(board.game.position());
-    let level = matches!(score, UciScore::Centipawns(lead) if lead.abs() <= DRAWISH_CENTIPAWNS);
-    if level && state.board.game.position().halfmove_clock() / 2 == 20 && !state.board.is_over() {
-        state.board.draw_offer = Some(side);
+    let position = state.board.game.position();
+    let score = line.score.to_uci(position);
+    let is_level = matches!(score, UciScore::Centipawns(lead) if lead.abs() <= DRAWISH_CENTIPAWNS);
+    let is_time_to_offer = position.halfmove_clock() / 2 == MOVES_BEFORE_OFFER;
+    if is_level && is_time_to_offer && !state.board.is_over() {
+        state.board.draw_offer = Some(opponent.side);
     }
     app.commit(&mut state);
 }
 
-/// Nodes rather than time, so that a slow or busy machine gives advice that is just as good.
-pub fn advice_limits() -> Limits {
-    Limits {
-        nodes: Some(ADVICE_NODES),
-        ..Limits::default()
-    }
-}
-
-impl App {
-    /// What the engine thinks at full strength, in a moment.
-    pub(super) fn advice(&self, game: &Game) -> Assessment {
-        Judge::new(&mut self.adviser(), &advice_limits()).assess(game)
-    }
-
-    /// Judged at full strength: a weakened engine's scores are blurred on purpose.
-    pub(super) fn agrees_to_draw(&self, game: &Game, opponent: Opponent) -> bool {
-        let sign = [1, -1][opponent.side.index()];
-        match self.advice(game).score {
-            UciScore::Centipawns(lead) => sign * lead <= DRAWISH_CENTIPAWNS,
-            UciScore::Mate(moves) => sign * moves < 0,
-        }
-    }
+/// Reviews the game of `revision`, and gives up as soon as another is on the board.
+fn review(app: &App, engine: &mut Engine, board: &BoardGame, revision: u64) {
+    let report = |progress: f64| {
+        let Some(mut state) = app.lock_at(revision) else {
+            return ControlFlow::Break(());
+        };
+        state.review = Some(Reviewing::Running { progress });
+        app.announce(&mut state);
+        ControlFlow::Continue(())
+    };
+    let Some(review) = adviser::judge_with(engine).review_with(&board.record, report) else {
+        return;
+    };
+    let Some(mut state) = app.lock_at(revision) else {
+        return;
+    };
+    let review = ReviewView::of(&review);
+    review_file::keep(&state.store, &board.game, review.clone());
+    state.review = Some(Reviewing::Done(review));
+    app.announce(&mut state);
 }

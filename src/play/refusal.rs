@@ -38,6 +38,8 @@ pub enum Reason {
     CastlingAttacked,
     /// Castling is legal, but was typed as a move of the king.
     CastlingNotation,
+    /// The move is legal, but was typed as a capture.
+    NothingToCapture,
     /// The move is legal without the piece that it names.
     NoPromotion,
     /// The move is legal once a piece is chosen. The squares are its origin and its target.

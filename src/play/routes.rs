@@ -61,8 +61,8 @@ const FILES: &[(&str, &str, &str)] = &page_files! {
     "text/html": "index.html";
     "text/css": "style.css";
     "image/svg+xml": "icon.svg", "pieces.svg";
-    "text/javascript": "api.js", "board.js", "clicks.js", "controls.js", "dom.js", "focus.js", "games.js",
-        "language.js", "main.js", "model.js", "new-game.js", "panel.js", "reasons.js", "review.js",
+    "text/javascript": "api.js", "board.js", "clicks.js", "coach.js", "controls.js", "dom.js", "focus.js",
+        "games.js", "language.js", "main.js", "model.js", "new-game.js", "panel.js", "reasons.js", "review.js",
         "status.js", "study.js", "words.js";
 };
 
@@ -77,13 +77,13 @@ pub fn parameter(uri: &Uri, name: &str) -> Option<String> {
 /// May block, for the state's lock, the disk or a search.
 pub fn route(app: &App, method: &Method, uri: &Uri, body: &[u8]) -> Reply {
     // The server leaves out the body for HEAD.
-    let only = |allowed: &[&str], reply: &dyn Fn() -> Reply| match allowed.join(", ") {
-        _ if allowed.contains(&method.as_str()) => reply(),
-        list => Reply::plain(
-            StatusCode::METHOD_NOT_ALLOWED,
-            format!("this takes only {list}"),
-        )
-        .with(ALLOW, list),
+    let only = |allowed: &[&str], reply: &dyn Fn() -> Reply| {
+        if allowed.contains(&method.as_str()) {
+            return reply();
+        }
+        let list = allowed.join(", ");
+        let text = format!("this takes only {list}");
+        Reply::plain(StatusCode::METHOD_NOT_ALLOWED, text).with(ALLOW, list)
     };
     let get = |reply: &dyn Fn() -> Reply| only(&["GET", "HEAD"], reply);
     match uri.path() {
@@ -91,14 +91,18 @@ pub fn route(app: &App, method: &Method, uri: &Uri, body: &[u8]) -> Reply {
         "/api/state" => get(&|| Reply::json(&StateView::of(&app.lock()))),
         "/api/games" => get(&|| list(app, uri)),
         "/api/game.pgn" => get(&|| download(app)),
-        path => match FILES
-            .iter()
-            .find(|(name, ..)| *name == if path == "/" { "/index.html" } else { path })
-        {
-            Some(&(_, media_type, text)) => get(&|| Reply::of(media_type, text.into())),
+        path => match page_file(path) {
+            Some((media_type, text)) => get(&|| Reply::of(media_type, text.into())),
             None => Reply::plain(StatusCode::NOT_FOUND, "there is no such page"),
         },
     }
+}
+
+/// The media type and the text.
+fn page_file(path: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = if path == "/" { "/index.html" } else { path };
+    let &(_, media_type, text) = FILES.iter().find(|(name, ..)| *name == wanted)?;
+    Some((media_type, text))
 }
 
 fn act(app: &App, body: &[u8]) -> Reply {

@@ -3,16 +3,18 @@
 //! So any chess program opens a saved game, and there is no second format to keep in step with it. Reading
 //! is lenient where an editor is likely to have been, and strict where a guess could cost a game.
 
-use super::board_game::{BoardGame, Opponent};
+use super::board_game::{BoardGame, Opponent, winner_of};
 use super::clock::{self, ChessClock};
 use crate::analysis::comments;
-use crate::chess::{Color, Ending, result_text};
+use crate::chess::{Color, Ending};
 use crate::formats::input;
 use crate::formats::pgn::{PgnError, PgnGame, PgnReader};
 use crate::text::excerpt;
 
 /// Raise it when a tag changes its meaning, and keep reading the earlier ones.
 const FORMAT: &str = "1";
+/// The tags by which the board knows that a game is its own, and can be played on.
+const OWN_TAGS: [&str; 3] = ["VezirFormat", "VezirPlays", "VezirDrawOffer"];
 
 /// Why some text cannot be put on the board.
 #[derive(Debug, thiserror::Error)]
@@ -34,13 +36,14 @@ pub enum LoadError {
 /// file would lose nothing.
 pub fn to_pgn(board: &BoardGame) -> String {
     let mut record = board.record.clone();
+    comments::join(&mut record.main);
     if board.imported {
         return record.to_string();
     }
     record.set_tag("VezirFormat", FORMAT);
-    board
-        .opponent
-        .inspect(|opponent| record.set_tag("VezirPlays", opponent.side.to_string()));
+    if let Some(opponent) = board.opponent {
+        record.set_tag("VezirPlays", opponent.side.to_string());
+    }
     if let Some(clock) = &board.clock {
         let control = format!(
             "{}+{}",
@@ -54,26 +57,24 @@ pub fn to_pgn(board: &BoardGame) -> String {
     }
     match board.draw_offer {
         Some(side) => record.set_tag("VezirDrawOffer", side.to_string()),
-        None => record
-            .tags
-            .retain(|(name, _)| !name.eq_ignore_ascii_case("VezirDrawOffer")),
+        None => remove_tags(&mut record, &["VezirDrawOffer"]),
     }
     // A game that was over when it was opened has its own words for how it ended.
-    if let Some(outcome) = board
-        .outcome()
-        .filter(|_| record.tag("Result") == Some("*"))
-    {
+    let was_under_way = record.tag("Result") == Some("*");
+    if was_under_way && let Some(outcome) = board.outcome() {
+        let termination = match outcome.ending {
+            Ending::Time => "time forfeit",
+            _ => "normal",
+        };
         record.set_tag("Result", board.result());
-        record.set_tag(
-            "Termination",
-            if outcome.ending == Ending::Time {
-                "time forfeit"
-            } else {
-                "normal"
-            },
-        );
+        record.set_tag("Termination", termination);
     }
     record.to_string()
+}
+
+fn remove_tags(record: &mut PgnGame, names: &[&str]) {
+    let is_named = |tag: &str| names.iter().any(|name| name.eq_ignore_ascii_case(tag));
+    record.tags.retain(|(tag, _)| !is_named(tag));
 }
 
 /// The first game of a file. One that the board did not write is opened for looking at.
@@ -88,11 +89,20 @@ pub fn from_pgn(file: &[u8]) -> Result<BoardGame, LoadError> {
     }
 }
 
-/// The file for a pasted game. Even if it was downloaded from this board, it is not played on.
+/// A text that is equal for a saved game and for its download, pasted back. It leaves out what a paste
+/// drops, and the time on a clock that may have run on since.
+pub fn identity(file: &[u8]) -> Option<String> {
+    let mut record = PgnReader::new(input::lines(file)).next()?.ok()?;
+    remove_tags(&mut record, &OWN_TAGS);
+    remove_tags(&mut record, &["WhiteClock", "BlackClock"]);
+    comments::join(&mut record.main);
+    Some(record.to_string())
+}
+
+/// The file for a pasted game. Even if it was downloaded from a board, it is not played on.
 pub fn import(mut record: PgnGame) -> Result<String, LoadError> {
-    record
-        .tags
-        .retain(|(name, _)| !name.to_ascii_lowercase().starts_with("vezir"));
+    remove_tags(&mut record, &OWN_TAGS);
+    comments::join(&mut record.main);
     // Nothing is saved that would not open.
     let text = record.to_string();
     from_pgn(text.as_bytes()).map(|_| text)
@@ -138,18 +148,11 @@ fn for_playing_on(record: PgnGame) -> Result<BoardGame, LoadError> {
     board.clock = read_clock(record, to_move)?;
 
     // An end that the position does not explain was declared. `Game` ignores these if it is over already.
-    let winners = [Some(Color::White), Some(Color::Black), None];
-    match winners
-        .into_iter()
-        .find(|&winner| record.tag("Result") == Some(result_text(winner)))
-    {
-        Some(winner)
-            if record
-                .tag("Termination")
-                .is_some_and(|how| how.eq_ignore_ascii_case("time forfeit")) =>
-        {
-            board.game.flag(winner.map_or(to_move, |winner| !winner))
-        }
+    let termination = record.tag("Termination").unwrap_or_default();
+    let is_on_time = termination.eq_ignore_ascii_case("time forfeit");
+    match record.tag("Result").and_then(winner_of) {
+        Some(Some(winner)) if is_on_time => board.game.flag(!winner),
+        Some(None) if is_on_time => board.game.flag(to_move),
         Some(Some(winner)) => board.game.resign(!winner),
         Some(None) => board.game.agree_draw(),
         None => {}

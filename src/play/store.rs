@@ -3,7 +3,7 @@
 //! So a file is replaced only while it is known to hold nothing that the new text lacks; otherwise the game
 //! goes on in a new file. And a game that cannot be written stays in memory until it can.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::PathBuf;
 
@@ -128,34 +128,26 @@ impl GameStore {
         self.leave();
         let text = saved::to_pgn(&board);
         // A game that is still waiting keeps its draft, or its unwritten moves would count as saved.
-        self.current = Some(
-            match self.waiting.iter().position(|draft| draft.number == number) {
-                Some(index) => self.waiting.remove(index),
-                None => {
-                    let replaceable = has_same_words(&bytes, &text).then_some(bytes);
-                    FileDraft {
-                        number,
-                        text,
-                        is_saved: true,
-                        replaceable,
-                    }
-                }
+        let waiting = self.waiting.iter().position(|draft| draft.number == number);
+        self.current = Some(match waiting {
+            Some(index) => self.waiting.remove(index),
+            None => FileDraft {
+                number,
+                replaceable: has_same_words(&bytes, &text).then_some(bytes),
+                text,
+                is_saved: true,
             },
-        );
+        });
         Ok(board)
     }
 
     /// The game that was on the board last.
     pub fn resume(&mut self) -> Result<Option<BoardGame>, StorageError> {
-        let number = self
-            .folder
-            .read(CURRENT)
-            .ok()
-            .and_then(|text| str::from_utf8(&text).ok()?.trim().parse().ok());
-        number
-            .filter(|&number| self.path(number).exists())
-            .map(|number| self.open(number))
-            .transpose()
+        let bytes = self.folder.read(CURRENT).unwrap_or_default();
+        match String::from_utf8_lossy(&bytes).trim().parse() {
+            Ok(number) if self.path(number).exists() => self.open(number).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Whatever is saved next is another game.
@@ -180,34 +172,39 @@ impl GameStore {
         let text = saved::to_pgn(board);
         match &mut self.current {
             Some(draft) if draft.text == text => {}
-            Some(draft) => (draft.text, draft.is_saved) = (text, false),
+            Some(draft) => {
+                draft.text = text;
+                draft.is_saved = false;
+            }
             None => self.current = Some(self.new_draft(text)),
         }
     }
 
     /// Takes the games that are not there yet, so that the first is listed first. Returns that one's number.
     pub fn add(&mut self, texts: Vec<String>) -> Option<u32> {
-        let mut known: Vec<(u32, &String)> = Vec::new();
+        if texts.is_empty() {
+            return None;
+        }
+        let mut known: HashMap<String, u32> = HashMap::new();
         for number in self.numbers() {
             let file = self.contents(number).unwrap_or_default();
-            known.extend(
-                texts
-                    .iter()
-                    .filter(|text| has_same_words(&file, text))
-                    .map(|text| (number, text)),
-            );
-        }
-        for text in texts.iter().rev() {
-            if known.iter().all(|(_, same)| *same != text) {
-                let draft = self.new_draft(text.clone());
-                known.push((draft.number, text));
-                self.waiting.push(draft);
+            if let Some(identity) = saved::identity(&file) {
+                known.insert(identity, number);
             }
         }
-        known
-            .into_iter()
-            .find(|&(_, text)| Some(text) == texts.first())
-            .map(|(number, _)| number)
+        // The list shows the highest number first, so the first game is taken last.
+        let mut last_taken = None;
+        for text in texts.into_iter().rev() {
+            let identity = saved::identity(text.as_bytes()).expect("a pasted game opens");
+            let number = known.entry(identity).or_insert_with(|| {
+                let draft = self.new_draft(text);
+                let number = draft.number;
+                self.waiting.push(draft);
+                number
+            });
+            last_taken = Some(*number);
+        }
+        last_taken
     }
 
     /// If the file cannot be removed, nothing else is.
@@ -275,7 +272,11 @@ impl GameStore {
     }
 }
 
-/// Whether a file says just what `text` does. Line ends and spacing are no loss.
+/// Whether a file says just what `text` does. Line ends, spacing and the joining of comments are no loss.
 fn has_same_words(file: &[u8], text: &str) -> bool {
-    str::from_utf8(file).is_ok_and(|file| file.split_whitespace().eq(text.split_whitespace()))
+    let words = |text: &str| {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        words.join(" ").replace("} {", " ")
+    };
+    str::from_utf8(file).is_ok_and(|file| words(file) == words(text))
 }

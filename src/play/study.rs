@@ -3,14 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::app::App;
+use super::adviser::Adviser;
 use super::illegal::MoveAttempt;
-use super::opponent::advice_limits;
 use super::refusal::{Reason, Refusal};
-use super::review::{ScoreView, VerdictView};
-use super::view::{self, MoveView, OutcomeView, PlyView, Targets};
-use crate::analysis::Judge;
-use crate::chess::{Game, Move, Position};
+use super::review_view::{RetryView, Reviewing, VerdictView};
+use super::view::{self, OutcomeView, PlyView, Targets};
+use super::wire::MoveView;
+use crate::analysis::has_just_drawn;
+use crate::chess::{Ending, Game, Outcome};
+use crate::eval::UciScore;
 
 /// The end of a longer line is seldom right after so short a search.
 const BEST_LINE_PLIES: usize = 6;
@@ -40,7 +41,8 @@ pub struct BranchView {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EvaluationView {
     /// For White.
-    score: ScoreView,
+    #[cfg_attr(test, ts(type = "VerdictView[\"score\"]"))]
+    score: UciScore,
     /// The first moves of the best line; none after mate or stalemate.
     best: Vec<MoveView>,
 }
@@ -48,15 +50,13 @@ pub struct EvaluationView {
 impl Branch {
     /// It has no resignation or flag, since those are not in the position.
     fn replay(&self, played: &Game) -> Result<Game, Refusal> {
-        let moves = played
-            .moves()
-            .get(..self.ply)
-            .filter(|_| self.line.len() <= MAX_LINE_PLIES);
+        if self.ply > played.moves().len() || self.line.len() > MAX_LINE_PLIES {
+            return Err(Reason::NotNow.into());
+        }
         let mut game = Game::new(played.positions()[0]);
-        moves
-            .ok_or(Reason::NotNow)?
-            .iter()
-            .for_each(|&mv| game.play(mv));
+        for &mv in &played.moves()[..self.ply] {
+            game.play(mv);
+        }
         for text in &self.line {
             game.play(game.attempt_text(text)?);
         }
@@ -78,38 +78,54 @@ impl Branch {
                 .map(|ply| PlyView::of(&game, ply))
                 .collect(),
             targets: view::targets(game.position()),
-            outcome: game
-                .outcome()
+            outcome: outcome(&game, played)
                 .map(|outcome| OutcomeView::of(game.position(), outcome)),
         })
     }
 
-    pub fn evaluate(&self, app: &App, played: &Game) -> Result<EvaluationView, Refusal> {
+    pub fn evaluate(&self, adviser: &Adviser, played: &Game) -> Result<EvaluationView, Refusal> {
         let game = self.replay(played)?;
-        let advice = app.advice(&game);
-        let step = |position: &mut Position, &mv: &Move| {
-            Some(MoveView::of(
-                &std::mem::replace(position, position.play(mv)),
-                mv,
-            ))
-        };
-        let best = advice
-            .best_line
-            .iter()
-            .take(BEST_LINE_PLIES)
-            .scan(*game.position(), step)
-            .collect();
+        let assessment = adviser.assess(&game);
+        let mut position = *game.position();
+        let mut best = Vec::new();
+        for &mv in assessment.best_line.iter().take(BEST_LINE_PLIES) {
+            best.push(MoveView::of(&position, mv));
+            position = position.play(mv);
+        }
         Ok(EvaluationView {
-            score: advice.score.into(),
+            score: assessment.score,
             best,
         })
     }
 
-    /// The last move, by the same standard as the review.
-    pub fn judge(&self, app: &App, played: &Game) -> Result<VerdictView, Refusal> {
+    /// Judges the last move by the same standard as the review. If it stands in place of a move that
+    /// `review` marks, it is also compared with that one.
+    pub fn judge(
+        &self,
+        adviser: &Adviser,
+        played: &Game,
+        review: Option<&Reviewing>,
+    ) -> Result<(VerdictView, Option<RetryView>), Refusal> {
         let mut game = self.replay(played)?;
-        let mv = game.undo().ok_or(Reason::NotNow)?;
-        let verdict = Judge::new(&mut app.adviser(), &advice_limits()).verdict(&game, mv);
-        Ok(VerdictView::of(&verdict))
+        let tried = game.undo().ok_or(Reason::NotNow)?;
+        let better = review.and_then(|review| review.better_move(self.ply));
+        let Some(better) = better.filter(|_| self.line.len() == 1) else {
+            let verdict = adviser.ask(|judge| judge.verdict(&game, tried));
+            return Ok((VerdictView::of(&verdict), None));
+        };
+        let best = game.attempt_text(&better.san)?;
+        let mistake = played.moves()[self.ply];
+        let retry = adviser.ask(|judge| judge.retry(&game, mistake, best, tried));
+        Ok((VerdictView::of(&retry.verdict), Some(RetryView::of(&retry))))
     }
+}
+
+/// How `branch` ends. A draw that the players did not claim is no end.
+fn outcome(branch: &Game, played: &Game) -> Option<Outcome> {
+    let outcome = branch.outcome()?;
+    let needs_claim = matches!(outcome.ending, Ending::Repetition | Ending::FiftyMoves);
+    let is_in_game = played.moves().starts_with(branch.moves());
+    let was_played_on = is_in_game && played.moves().len() > branch.moves().len();
+    let is_unclaimed = needs_claim && (was_played_on || !has_just_drawn(branch));
+    (!is_unclaimed).then_some(outcome)
 }

@@ -5,15 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::app::AppState;
 use super::board_game::{BoardGame, Opponent};
 use super::phrase::{Explain, Phrase};
-use super::review::Reviewing;
-use super::wire::{EndingName, RoleLetter, Side, SquareName, names};
+use super::review_view::Reviewing;
+use super::wire::{EndingName, MoveView, RoleLetter, Side, SquareName, names};
 use crate::analysis::comments::prose;
-use crate::chess::{Bitboard, Color, Ending, Game, Move, Outcome, Piece, Position, attacks};
+use crate::chess::{Bitboard, Color, Ending, Game, Outcome, Piece, Position, attacks};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -116,12 +116,11 @@ pub struct Heading {
 
 impl Heading {
     pub fn of(board: &BoardGame) -> Self {
-        let [white, black, date] =
-            ["White", "Black", "Date"].map(|name| board.record.tag(name).map(String::from));
+        let tag = |name| board.record.tag(name).map(String::from);
         Self {
-            white,
-            black,
-            date,
+            white: tag("White"),
+            black: tag("Black"),
+            date: tag("Date"),
             result: board.result().into(),
         }
     }
@@ -142,10 +141,9 @@ struct ClockView {
 impl ClockView {
     fn of(board: &BoardGame) -> Option<Self> {
         let clock = board.clock.as_ref()?;
-        let [white, black] = Color::ALL.map(|side| clock.left(side).as_millis());
         Some(Self {
-            white,
-            black,
+            white: clock.left(Color::White).as_millis(),
+            black: clock.left(Color::Black).as_millis(),
             running: clock.running().map(Side::from),
             waits: board.clock_waits(),
         })
@@ -173,25 +171,6 @@ impl OutcomeView {
             winner: winner.map(Side::from),
             ending: ending.into(),
             squares,
-        }
-    }
-}
-
-/// A move as a person would make it on the board.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct MoveView {
-    from: SquareName,
-    to: SquareName,
-    san: String,
-}
-
-impl MoveView {
-    pub fn of(position: &Position, mv: Move) -> Self {
-        Self {
-            from: SquareName(mv.from()),
-            to: SquareName(mv.drop_square()),
-            san: position.to_san(mv),
         }
     }
 }
@@ -224,7 +203,14 @@ impl PlyView {
             .checked_sub(1)
             .map(|last| (&game.positions()[last], game.moves()[last]));
         let letter = |square| position.piece_at(square).map_or('.', Piece::letter);
-        let worth = |piece: Piece| piece.role().value() / 100 * [1, -1][piece.color().index()];
+        let worth = |piece: Piece| {
+            let pawns = piece.role().value() / 100;
+            if piece.color() == Color::White {
+                pawns
+            } else {
+                -pawns
+            }
+        };
         Self {
             board: Bitboard::FULL.into_iter().map(letter).collect(),
             fen: position.to_fen(),
@@ -267,28 +253,4 @@ pub fn targets(position: &Position) -> Targets {
         .into_iter()
         .map(|(from, to)| (from, names(to)))
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_arrow_for_castling_shows_a_gesture_that_castles() {
-        for (fen, to) in [
-            ("4k3/8/8/8/8/8/8/4K2R w K -", "g1"),
-            ("4k3/8/8/8/8/8/8/5K1R w H -", "h1"),
-        ] {
-            let game = Game::at(fen);
-            let castling = game.position().parse_san("O-O").unwrap();
-            let arrow = MoveView::of(game.position(), castling);
-            assert_eq!(
-                (
-                    arrow.to.0.to_string().as_str(),
-                    game.attempt(arrow.from.0, arrow.to.0, None)
-                ),
-                (to, Ok(castling))
-            );
-        }
-    }
 }

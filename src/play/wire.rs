@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::chess::{Color, Ending, Role, Square};
+use crate::chess::{Color, Ending, Move, Position, Role, Square};
 
 /// The twin of [`Color`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +94,25 @@ impl<'de> Deserialize<'de> for SquareName {
     }
 }
 
+/// A move as a person would make it on the board.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct MoveView {
+    from: SquareName,
+    to: SquareName,
+    pub san: String,
+}
+
+impl MoveView {
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self {
+            from: SquareName(mv.from()),
+            to: SquareName(mv.drop_square()),
+            san: position.to_san(mv),
+        }
+    }
+}
+
 pub fn names(squares: impl IntoIterator<Item = Square>) -> Vec<SquareName> {
     squares.into_iter().map(SquareName).collect()
 }
@@ -104,8 +123,29 @@ mod tests {
 
     use ts_rs::{Config, TS, TypeVisitor};
 
+    use super::MoveView;
+    use crate::chess::Game;
     use crate::play::actions::{Action, ActionAnswer};
     use crate::play::library::SavedGame;
+
+    #[test]
+    fn an_arrow_for_castling_shows_a_gesture_that_castles() {
+        for (fen, to) in [
+            ("4k3/8/8/8/8/8/8/4K2R w K -", "g1"),
+            ("4k3/8/8/8/8/8/8/5K1R w H -", "h1"),
+        ] {
+            let game = Game::at(fen);
+            let castling = game.position().parse_san("O-O").unwrap();
+            let arrow = MoveView::of(game.position(), castling);
+            assert_eq!(
+                (
+                    arrow.to.0.to_string().as_str(),
+                    game.attempt(arrow.from.0, arrow.to.0, None)
+                ),
+                (to, Ok(castling))
+            );
+        }
+    }
 
     /// Of each type that it visits, and of all that those refer to.
     struct Declarations(BTreeSet<String>);

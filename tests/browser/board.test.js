@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Player, Server, launchBrowser } from "./harness.js";
+import { PROGRAM, Player, Server, launchBrowser } from "./harness.js";
 
 const browser = await launchBrowser(process.env.VEZIR_BROWSER ?? "chromium");
 after(() => browser.close());
@@ -114,7 +115,10 @@ scenario("the draws that the board finds by itself, and flags", async (player) =
 
 scenario("the second click of a double click does nothing", async (player, server) => {
   await player.begin({ fen: "4k3/P7/8/r7/8/8/8/4K3 w - - 0 1" });
-  await player.move("a7a8");
+  await player.press("[data-square=a7]");
+  // The queen's button comes up under the pointer.
+  await player.doubleClick("[data-square=a8]");
+  assert.deepEqual([await player.moveList(), await player.count("#promotion")], ["", 1]);
   // The knight's button lies over Black's rook.
   await player.doubleClick("#promotion [aria-label=Knight]");
   assert.deepEqual([await player.moveList(), await player.squares("selected")], ["a8=N", ""]);
@@ -131,6 +135,62 @@ scenario("the second click of a double click does nothing", async (player, serve
   await player.press("#take-back");
   await player.says("White to move");
   assert.match(readFileSync(join(server.games, "game-00001.pgn"), "utf8"), /a8=N .*1-0/s);
+
+  await player.type("Kd2 Ke7 Kd3 Ke6");
+  await player.doubleClick("#take-back");
+  assert.equal(await player.moveList(), "Kd2 Ke7 Kd3");
+  await player.doubleClick("#flip");
+  assert.equal(await player.attributes(".square:first-child", "data-square"), "h1");
+  // Stepping through a game is the one thing that is meant to be quick.
+  await player.doubleClick("#previous");
+  assert.equal(await player.attributes("#moves .current", "data-san"), "Kd2");
+});
+
+scenario("what was begun does not outlive a flip or another game", async (player, server) => {
+  const fen = "4k3/P7/8/8/8/8/8/4K2R w K - 0 1";
+  const beginElsewhere = async () => {
+    const body = JSON.stringify({ action: "new", revision: 0, fen });
+    await fetch(server.address.replace("/?", "/api/action?"), { method: "POST", body });
+  };
+  await player.begin({ fen, rating: "1500" });
+  for (const interrupt of [() => player.press("#flip"), beginElsewhere]) {
+    await player.move("a7a8");
+    await interrupt();
+    await player.sees(() => player.count("#promotion"), 0);
+    await player.press("#resign");
+    await interrupt();
+    await player.sees(() => player.count("#question"), 0);
+  }
+
+  await player.type("O-O Ke7 Rxf5");
+  await player.says("nothing to capture");
+  await player.move("g1f1");
+  assert.deepEqual([await player.squares("selected"), await player.text("#status")], ["f1", "White to move"]);
+  await player.key("ArrowLeft");
+  assert.equal(await player.attributes("#moves .current", "data-san"), "O-O");
+  assert.equal(await player.value("#typed"), "Rxf5");
+  await player.begin();
+  assert.equal(await player.value("#typed"), "");
+
+  await player.page.reload();
+  await player.says("White to move");
+  assert.equal(await player.value("#rating"), "1500");
+});
+
+scenario("the end of a game outranks a declined draw, and the program's absence", async (player, server) => {
+  await player.begin({ seconds: 1.2 });
+  await player.press("#draw");
+  await player.press("#question .black");
+  await player.press("#question .decline");
+  await player.says("Draw declined");
+  // A move from this page would dismiss the message by itself.
+  const { revision } = await (await fetch(server.address.replace("/?", "/api/state?"))).json();
+  const body = JSON.stringify({ action: "type", revision, text: "e4" });
+  await fetch(server.address.replace("/?", "/api/action?"), { method: "POST", body });
+  await player.says("^Time is up · White wins");
+  assert.equal(await player.count("#toast"), 0);
+  await server.stop();
+  await player.says("^Time is up · White wins.*The program is away");
 });
 
 scenario("the engine takes a draw only when it is not ahead, all by keyboard", async (player) => {
@@ -221,12 +281,17 @@ scenario("a review explains a blunder, lets it be tried again, and explores", as
 
   await player.press("#retry");
   await player.move("b1b6");
-  await player.says("Try another move.*is a blunder. It allows mate in 2");
+  await player.says("Try another move.*has the same fault. It allows mate in 2");
   await player.move("g2g3");
   await player.says("Good move");
   await player.press("#done");
 
+  await player.fail("evaluate");
   await player.press("#explore");
+  await player.says("did not answer");
+  await player.fail(null);
+  await player.press("#status .again");
+  await player.says("White to moveBest:");
   await player.move("b1b8");
   await player.says("Black to moveBest: xb8");
   await player.move("a8b8");
@@ -236,6 +301,48 @@ scenario("a review explains a blunder, lets it be tried again, and explores", as
   await player.says("Your move");
   assert.equal(await player.on("a8 b8 b1"), ".r.");
   await player.sees(() => player.focused(), /./);
+});
+
+scenario("trying again starts at the mistake in view, and goes round", async (player) => {
+  // Each side in turn leaves its back rank to a mate in one.
+  await player.paste('[FEN "r5k1/5ppp/8/8/8/8/5PPP/1R4K1 w - - 0 1"]\n\n1. Rb7 Ra7 2. Rc7 Ra1+ 3. Rc1 Rxc1# 0-1');
+  await player.press("#moves .blunder[data-san=Ra7]");
+  await player.press("#retry");
+  await player.says("Try again · 2/3Black played");
+  await player.press("#next-mistake");
+  await player.press("#next-mistake");
+  await player.says("Try again · 1/3");
+  await player.press("#answer");
+  await player.says("That was the last one");
+});
+
+scenario("a draw that nobody claimed can be explored, and a download pasted back", async (player, server) => {
+  await player.paste('[FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"]\n\n1. Kd1 Kd8 Ke1 Ke8 Kd1 Kd8 Ke1 Ke8 Ra7 *');
+  await player.press("#previous");
+  await player.press("#explore");
+  await player.says("White to moveBest:");
+  assert.equal(await player.count("#play-on:enabled"), 1);
+
+  await player.begin();
+  await player.type("e4 e5");
+  const download = await fetch(server.address.replace("/?", "/api/game.pgn?"));
+  await player.paste(await download.text());
+  await player.says("White to move");
+  assert.equal(gameFiles(server).length, 2);
+});
+
+test("a season's page fits a phone, and unfolds a game", async () => {
+  const game = (opponent) => `[White "Ayşe"] [Black "${opponent}"]\n1. f3 e5 2. g4 Qh4# 0-1\n`;
+  const input = game("Bora") + game("Wolfeschlegelsteinhausenbergerdorff".repeat(2));
+  const page = await browser.newPage();
+  await page.setViewport({ width: 320, height: 568 });
+  await page.setContent(execFileSync(PROGRAM, ["analyse", "--html", "--depth", "4"], { input, encoding: "utf8" }));
+  const isShown = () => page.$eval("#game-2", (section) => section.checkVisibility());
+  assert.equal(await isShown(), false);
+  await page.click(".game:last-of-type summary");
+  assert.equal(await isShown(), true);
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 320);
+  await page.close();
 });
 
 scenario(
@@ -254,7 +361,13 @@ scenario(
           scrollTo(0, 0);
           const fits = ({ left, top, right, bottom }) =>
             left >= 0 && top >= 0 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
-          return parts.filter((part) => !fits(part.getBoundingClientRect())).map((part) => part.id || part.tagName);
+          const outside = parts.filter((part) => !fits(part.getBoundingClientRect()));
+          // The words must also be clear of the buttons, however far the moves are scrolled.
+          document.getElementById("details").scrollTop = 1000;
+          const words = document.querySelector("#status > :last-child");
+          const { left, bottom } = words.getBoundingClientRect();
+          if (!words.contains(document.elementFromPoint(left + 2, bottom - 2))) outside.push(words);
+          return outside.map((part) => part.id || part.tagName);
         });
         assert.deepEqual(outside, [], `${width}×${height}`);
       }

@@ -13,6 +13,8 @@ import puppeteer from "puppeteer-core";
 /** Far longer than anything takes; it only turns a hang into a failure. */
 const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 
+export const PROGRAM = process.env.VEZIR ?? "target/release/vezir";
+
 // Neither browser can look up a name, so nothing leaves the machine. Firefox is driven by WebDriver BiDi.
 const BROWSERS = {
   chromium: {
@@ -59,7 +61,7 @@ export class Server {
   async start() {
     const port = this.address ? new URL(this.address).port : "0";
     const options = ["--port", port, "--no-open", "--games", this.games];
-    this.program = spawn(process.env.VEZIR ?? "target/release/vezir", ["play", ...options]);
+    this.program = spawn(PROGRAM, ["play", ...options]);
     this.exit = once(this.program, "exit");
     const [greeting] = await once(this.program.stdout, "data");
     this.address = String(greeting).match(/http\S+/)[0];
@@ -80,10 +82,16 @@ export class Server {
 /** Runs in the page before its own scripts. It counts the requests under way, apart from the endless watch. */
 function prepare(language) {
   Object.defineProperty(navigator, "languages", { value: [language] });
+  // The tests set the time of clicks, so that the machine's speed does not decide what is a double click.
+  window.clickTime = 0;
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => window.clickTime });
   const { fetch } = window;
   window.pending = 0;
   window.fetch = async (url, options) => {
     if (url.includes("after=")) return fetch(url, options);
+    if (window.failing && options?.body && (await options.body.text()).includes(window.failing)) {
+      throw new TypeError("the test makes this request fail");
+    }
     window.pending++;
     try {
       const response = await fetch(url, options);
@@ -100,7 +108,8 @@ export class Player {
 
   static async open(browser, address, { language = "en-GB", ...viewport } = {}) {
     const player = new Player();
-    const page = (player.page = await browser.newPage());
+    const page = await browser.newPage();
+    player.page = page;
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => player.errors.push(String(error)));
     await page.setViewport({ width: 1200, height: 760, ...viewport });
@@ -129,9 +138,11 @@ export class Player {
     return this.sees(() => this.page.evaluate("window.pending"), 0);
   }
 
+  /** Aiming takes a second. */
   async centre(selector) {
     await this.sees(() => this.count(selector).then(Boolean), true);
     return this.page.$eval(selector, (node) => {
+      window.clickTime += 1000;
       node.scrollIntoView({ block: "nearest" });
       const box = node.getBoundingClientRect();
       return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
@@ -146,14 +157,15 @@ export class Player {
     return point;
   }
 
-  /** The worst case: the page is redrawn between the clicks. Time stands still, however slow the machine. */
+  /** The worst case: the page is redrawn between the clicks. */
   async doubleClick(selector) {
-    await this.page.evaluate(() => {
-      Object.defineProperty(MouseEvent.prototype, "timeStamp", { value: performance.now(), configurable: true });
-    });
     await this.page.mouse.click(...(await this.press(selector)));
     await this.settle();
-    await this.page.evaluate(() => delete MouseEvent.prototype.timeStamp);
+  }
+
+  /** Makes each action of this name fail on its way, until another name or none is given. */
+  fail(action) {
+    return this.page.evaluate((text) => (window.failing = text), action && `"action":"${action}"`);
   }
 
   /** Sets fields by their ids. */
@@ -185,7 +197,8 @@ export class Player {
     const { mouse, touchscreen } = this.page;
     for (const move of moves.split(" ")) {
       const squares = [move.slice(0, 2), move.slice(2)].map((square) => `[data-square=${square}]`);
-      const [from, to] = [await this.centre(squares[0]), await this.centre(squares[1])];
+      const from = await this.centre(squares[0]);
+      const to = await this.centre(squares[1]);
       if (how === "drag") {
         await mouse.move(...from);
         await mouse.down();
@@ -222,6 +235,10 @@ export class Player {
 
   text(selector) {
     return this.page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent).join(" "));
+  }
+
+  value(selector) {
+    return this.page.$eval(selector, (field) => field.value);
   }
 
   attributes(selector, name) {

@@ -344,14 +344,14 @@ fn what_a_killed_save_left_is_cleared_away_and_nothing_else() {
     });
 }
 
-/// Lets Black's clock run for longer than the file's tenth of a second, and returns what it shows.
-fn let_time_pass(server: &RunningBoard) -> u64 {
-    let black = || server.get("/api/state")["clock"]["black"].as_u64().unwrap();
-    let before = black();
+/// Lets a side's clock run for longer than the file's tenth of a second, and returns what it shows.
+fn let_time_pass(server: &RunningBoard, side: &str) -> u64 {
+    let read = || server.get("/api/state")["clock"][side].as_u64().unwrap();
+    let before = read();
     std::thread::sleep(Duration::from_millis(250));
-    Some(black())
-        .filter(|&left| left < before - 200)
-        .expect("the clock runs")
+    let left = read();
+    assert!(left < before - 200, "the clock runs");
+    left
 }
 
 #[test]
@@ -360,7 +360,7 @@ fn reopening_a_game_gives_no_time_back_and_its_clock_waits() {
     let server = RunningBoard::start(folder.path());
     server.act(json!({ "action": "new", "clock": [6000, 0] }));
     server.play("e4");
-    let left = let_time_pass(&server);
+    let left = let_time_pass(&server, "black");
     server.act(json!({ "action": "new" }));
     let clock = server.act(json!({ "action": "open", "game": 1 }))["state"]["clock"].take();
     assert!(
@@ -372,18 +372,42 @@ fn reopening_a_game_gives_no_time_back_and_its_clock_waits() {
 }
 
 #[cfg(unix)]
+fn signal(server: &RunningBoard, name: &str) {
+    let command = format!("kill -{name} {}", server.process.child.id());
+    let shell = std::process::Command::new("sh")
+        .args(["-c", &command])
+        .status();
+    assert!(shell.unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suspended_program_stops_the_clocks() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = RunningBoard::start(folder.path());
+    server.act(json!({ "action": "new", "clock": [2, 0] }));
+    let before = server.act(json!({ "action": "type", "text": "e4" }))["state"].take();
+    signal(&server, "STOP");
+    // Longer than Black has.
+    std::thread::sleep(Duration::from_millis(2100));
+    signal(&server, "CONT");
+    let after = server.get("/api/state");
+    assert_eq!(after["over"], false);
+    assert_eq!(after["clock"]["waits"], true);
+    let answer =
+        server.act(json!({ "action": "type", "text": "e5", "revision": before["revision"] }));
+    assert_eq!(answer["state"]["clock"]["running"], "white");
+}
+
+#[cfg(unix)]
 #[test]
 fn ctrl_c_saves_the_clocks() {
     let folder = tempfile::tempdir().unwrap();
     let mut server = RunningBoard::start(folder.path());
     server.act(json!({ "action": "new", "clock": [6000, 0] }));
     server.play("e4");
-    let left = let_time_pass(&server);
-    let interrupt = format!("kill -INT {}", server.process.child.id());
-    std::process::Command::new("sh")
-        .args(["-c", &interrupt])
-        .status()
-        .unwrap();
+    let left = let_time_pass(&server, "black");
+    signal(&server, "INT");
     assert!(server.process.child.wait().unwrap().success());
     assert!(
         RunningBoard::start(folder.path()).get("/api/state")["clock"]["black"]
@@ -583,4 +607,46 @@ fn a_review_is_kept_while_the_moves_are_the_same() {
         server.act(json!({ "action": "open", "game": 1 }))["state"]["review"],
         Value::Null
     );
+}
+
+#[test]
+fn a_review_of_format_1_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path();
+    let review = include_str!("../../src/play/format-1/reviewed.review.json");
+    let game = include_str!("../../src/play/format-1/reviewed.pgn");
+    fs::write(game_file(games, 1), game).unwrap();
+    fs::write(games.join("game-00001.review.json"), review).unwrap();
+    let server = RunningBoard::start(games);
+    let mut shown = server.act(json!({ "action": "open", "game": 1 }))["state"]["review"].take();
+    // A loss of material has since gained two fields.
+    for verdict in shown["moves"].as_array_mut().unwrap() {
+        if let Some(consequence) = verdict["consequence"].as_object_mut() {
+            consequence.retain(|_, value| *value != json!([]));
+        }
+    }
+    let saved: Value = serde_json::from_str(review).unwrap();
+    assert_eq!(saved["format"], 1);
+    assert_eq!(shown, saved["review"]);
+}
+
+#[test]
+fn a_download_pasted_back_is_not_saved_twice_and_its_comments_are_joined() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path();
+    let server = RunningBoard::start(games);
+    server.act(json!({ "action": "new", "clock": [6000, 0] }));
+    server.play("e4");
+    let edited = game_text(games, 1).replace("]}", "]} {mine}");
+    fs::write(game_file(games, 1), edited).unwrap();
+    drop(server);
+
+    let server = RunningBoard::start(games);
+    server.play("e5");
+    let download = server.ask("GET /api/game.pgn").body;
+    assert!(download.contains("] mine}"), "{download}");
+    let_time_pass(&server, "white");
+    let state = server.act(json!({ "action": "import", "pgn": download }))["state"].take();
+    assert_eq!(state["over"], false);
+    assert!(!game_file(games, 2).exists());
 }

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {"offline" | "no-key"} Absence why the program does not answer
- * @typedef {Omit<Partial<Refusal>, "reason"> & {reason: Refusal["reason"] | Absence | "too-large"}} Denial
+ * @typedef {Omit<Partial<Refusal>, "reason"> & {reason: Refusal["reason"] | Absence | "no-answer" | "too-large"}} Denial
  * @typedef {Omit<Partial<ActionAnswer>, "refusal"> & {refusal?: Denial | null}} Answer
  */
 
@@ -33,7 +33,7 @@ async function call(url, options = {}) {
 const underWay = new Map();
 
 /**
- * A double click on one button asks for the same thing twice. It is sent once, and both get the answer.
+ * A key that is held down on a button asks for the same thing again and again. It is sent once, and all get the answer.
  * @param {Action & {revision: number}} request @returns {Promise<Answer>}
  */
 export function post(request) {
@@ -48,7 +48,9 @@ async function postText(text) {
   const body = new Blob([text], { type: "application/json" });
   if (body.size > MAX_REQUEST_BYTES) return { refusal: { reason: "too-large" } };
   const answer = /** @type {ActionAnswer | Absence} */ (await call(address("action"), { method: "POST", body }));
-  return typeof answer === "string" ? { refusal: { reason: answer } } : answer;
+  // One request can fail while the program and its clocks run on. Only the watch says that it is away.
+  if (answer === "offline") return { refusal: { reason: "no-answer" } };
+  return answer === "no-key" ? { refusal: { reason: answer } } : answer;
 }
 
 /** @param {number} [before] only games with a lower number @returns {Promise<SavedGame[] | Absence>} */

@@ -4,9 +4,16 @@ import { byId, element, piece, shape, sideOf } from "./dom.js";
 import { keepFocus } from "./focus.js";
 import { say } from "./language.js";
 
+/** @import { MoveView, PlyView, StateView } from "./wire.js" */
+
 /**
- * @typedef {{ply: import("./wire.js").PlyView, flipped: boolean, targets: import("./wire.js").StateView["targets"],
- *   marks: string[], arrows: import("./status.js").Arrow[]}} Scene
+ * @typedef {object} Scene
+ * @property {PlyView} ply
+ * @property {PlyView} start the game's first position
+ * @property {boolean} flipped
+ * @property {StateView["targets"]} targets
+ * @property {string[]} marks squares
+ * @property {import("./status.js").Arrow[]} arrows
  */
 
 const SQUARES = Array.from({ length: 64 }, (_, index) => "abcdefgh"[index % 8] + String((index >> 3) + 1));
@@ -38,12 +45,17 @@ export class Board {
 
   /** @param {Scene} scene */
   show(scene) {
-    if (scene.ply.board !== this.#scene?.ply.board || !scene.targets) {
-      this.#selected = this.#drag = null;
-      byId("promotion").hidden = true;
-    }
+    const isSameView = scene.ply.board === this.#scene?.ply.board && scene.flipped === this.#scene.flipped;
+    if (!isSameView || !scene.targets) this.abandonMove();
     this.#scene = scene;
     this.#draw();
+  }
+
+  /** Forgets a move that was begun: a selected piece, a drag, or a pawn that waits to be promoted. */
+  abandonMove() {
+    this.#selected = null;
+    this.#drag = null;
+    keepFocus(() => (byId("promotion").hidden = true));
   }
 
   /** @param {string} square where the pawn arrives @param {(letter: string) => void} choose */
@@ -71,7 +83,9 @@ export class Board {
       const chosen = choices.find((choice) => event.composedPath().includes(choice));
       if (chosen) choose(chosen.value);
     };
-    overlay.onkeydown = (event) => void (event.key === "Escape" && close());
+    overlay.onkeydown = (event) => {
+      if (event.key === "Escape") close();
+    };
     choices[0].focus({ preventScroll: true });
   }
 
@@ -107,7 +121,8 @@ export class Board {
   /** @param {PointerEvent} event */
   #press(event) {
     const square = this.#squareAt(event);
-    if (!square || event.button !== 0 || !event.isPrimary || !this.#scene?.targets) return;
+    const isMainButton = event.button === 0 && event.isPrimary;
+    if (!square || !isMainButton || !this.#scene?.targets) return;
     if (this.#isMovable(square)) {
       this.#drag = { from: square, earlier: this.#selected };
       this.#selected = square;
@@ -140,12 +155,20 @@ export class Board {
   }
 
   /**
-   * A click on the king and then on its rook, both at home. It is sent even if it is illegal, to get the reason.
+   * A click on the king and then on its rook. While both stand where they began, it is sent even if it is
+   * illegal, to get the reason. A king that has castled stands beside its rook too, but not there.
    * @param {string} first @param {string} second @returns {boolean}
    */
   #meansCastling(first, second) {
-    const letters = [first, second].map((square) => `${this.#pieces.get(square)?.dataset.piece}${square[1]}`).join("");
-    return letters === "K1R1" || letters === "k8r8";
+    if (!this.#scene) return false;
+    const { ply, start } = this.#scene;
+    const lettersIn = (/** @type {PlyView} */ { board }) =>
+      board[SQUARES.indexOf(first)] + board[SQUARES.indexOf(second)];
+    const kingAndRook = ply.turn === "white" ? "KR" : "kr";
+    const rightsAtStart = start.fen.split(" ")[2];
+    const hadRight = (ply.turn === "white" ? /[A-Z]/ : /[a-z]/).test(rightsAtStart);
+    const areAtHome = lettersIn(ply) === kingAndRook && lettersIn(start) === kingAndRook;
+    return hadRight && areAtHome && first[1] === second[1];
   }
 
   /** The piece stays where it was dropped until the server has answered. @param {string} from @param {string} to */
@@ -181,12 +204,13 @@ export class Board {
   #drawPieces(board) {
     const spare = [...this.#pieces].filter(([square, drawn]) => drawn.dataset.piece !== board[SQUARES.indexOf(square)]);
     for (const [square] of spare) this.#pieces.delete(square);
+    const takeSpare = (/** @type {string} */ letter) => {
+      const place = spare.findIndex(([, drawn]) => drawn.dataset.piece === letter);
+      return place < 0 ? null : spare.splice(place, 1)[0][1];
+    };
     SQUARES.forEach((square, index) => {
       if (board[index] === "." || square === this.#drag?.from) return;
-      const reusable = this.#pieces.has(square)
-        ? -1
-        : spare.findIndex(([, drawn]) => drawn.dataset.piece === board[index]);
-      const drawn = this.#pieces.get(square) ?? (reusable < 0 ? piece(board[index]) : spare.splice(reusable, 1)[0][1]);
+      const drawn = this.#pieces.get(square) ?? takeSpare(board[index]) ?? piece(board[index]);
       const [x, y] = this.#place(square);
       drawn.classList.remove("dragged");
       drawn.style.transform = `translate(${x * 100}%, ${y * 100}%)`;
@@ -197,10 +221,12 @@ export class Board {
     for (const [, drawn] of spare) drawn.remove();
   }
 
-  /** @param {import("./wire.js").MoveView} move @param {boolean} [bad] @returns {SVGElement} */
+  /** @param {MoveView} move @param {boolean} [bad] @returns {SVGElement} */
   #arrow({ from, to }, bad) {
-    const [[x, y], [endX, endY]] = [this.#place(from), this.#place(to)];
-    const [length, angle] = [Math.hypot(endX - x, endY - y), (Math.atan2(endY - y, endX - x) * 180) / Math.PI];
+    const [x, y] = this.#place(from);
+    const [endX, endY] = this.#place(to);
+    const length = Math.hypot(endX - x, endY - y);
+    const angle = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
     const outline = `M.2 -.09H${length - 0.42}V-.26L${length} 0L${length - 0.42} .26V.09H.2z`;
     return shape("path", {
       class: bad ? "bad" : "good",

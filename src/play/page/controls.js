@@ -4,9 +4,9 @@ import { button, byId, element, field, update } from "./dom.js";
 import { say } from "./language.js";
 import { act, changed, other, page, turn, verdicts } from "./model.js";
 import { openNewGame } from "./new-game.js";
-import { explore, mistakes, retryAfter, reveal } from "./study.js";
+import { explore, nextMistake, retryNext, reveal, roundFromHere, startRetry } from "./study.js";
 
-/** @import { PlyView, Side, StateView } from "./wire.js" */
+/** @import { OutcomeView, PlyView, Side, StateView } from "./wire.js" */
 
 /** Shows a ply of the game. Exploring goes along to it; trying again ends. @param {number} ply */
 export function look(ply) {
@@ -20,6 +20,13 @@ export function plyOnBoard() {
   return page.study?.branch?.plies.at(-1) ?? page.state?.plies[page.shown];
 }
 
+/** @returns {OutcomeView | null} how the position on the board ends the game, if it does */
+export function outcomeOnBoard() {
+  const { state, study, shown } = page;
+  if (study) return study.branch?.outcome ?? null;
+  return state && shown === state.plies.length - 1 ? state.outcome : null;
+}
+
 function stepBack() {
   const { study } = page;
   if (study?.line.length && !study.retry) void explore(study.ply, study.line.slice(0, -1));
@@ -30,15 +37,18 @@ function stepBack() {
 const BUTTONS = {
   flip: () => turn(!page.turned),
   "take-back": () => act({ action: "take-back" }),
-  hint: () => (look(Infinity), act({ action: "hint" })),
+  hint: () => {
+    look(Infinity);
+    return act({ action: "hint" });
+  },
   draw: () => changed({ asking: "offer-draw" }),
   resign: () => changed({ asking: "resign" }),
   "start-review": () => act({ action: "review" }),
-  retry: () => retryAfter(-1),
+  retry: startRetry,
   explore: () => explore(page.shown),
   "play-on": () => openNewGame(plyOnBoard()),
   answer: reveal,
-  "next-mistake": () => retryAfter(page.shown),
+  "next-mistake": retryNext,
   done: () => changed({ study: null, feedback: {} }),
   first: () => look(0),
   previous: stepBack,
@@ -52,7 +62,10 @@ export function connectControls() {
   for (const [id, onclick] of Object.entries(BUTTONS)) byId(id).onclick = onclick;
   document.onkeydown = (event) => {
     const id = KEYS[event.key];
-    if (!id || event.altKey || field("typed").value || document.querySelector("dialog[open]")) return;
+    // While a move is being typed, the keys move the caret.
+    const isTyping = event.target === field("typed") && field("typed").value !== "";
+    const isInDialog = document.querySelector("dialog[open]") !== null;
+    if (!id || event.altKey || isTyping || isInDialog) return;
     event.preventDefault();
     byId(id).click();
   };
@@ -60,15 +73,17 @@ export function connectControls() {
 
 /** @param {StateView} state @returns {Record<string, boolean>} the controls to show, and whether each can be used */
 function offered(state) {
-  const { study, shown } = page;
-  const ended = study ? study.branch?.outcome : shown === state.plies.length - 1 && state.outcome;
+  const { study } = page;
+  const ended = outcomeOnBoard();
   // A game that was resigned or agreed can be played on from its last position; one that is mated cannot.
   const playable = !ended || ["agreement", "resignation", "time"].includes(ended.ending);
-  if (study?.retry) return { answer: !study.retry.revealed, "next-mistake": shown !== mistakes().at(-1), done: true };
+  if (study?.retry) {
+    return { answer: !study.retry.revealed, "next-mistake": nextMistake(study) !== undefined, done: true };
+  }
   if (study) return { "play-on": playable, done: true };
   if (!state.over) return { "take-back": state.canTakeBack, hint: Boolean(state.targets), draw: true, resign: true };
   const review = verdicts().length ? "retry" : "start-review";
-  const ready = verdicts().length ? mistakes().length > 0 : !state.review && state.plies.length > 1;
+  const ready = verdicts().length ? roundFromHere().length > 0 : !state.review && state.plies.length > 1;
   return { "take-back": state.canTakeBack, [review]: ready, explore: true, "play-on": playable };
 }
 
@@ -77,8 +92,11 @@ export function showControls(state) {
   const usable = offered(state);
   for (const { id } of document.querySelectorAll("#controls button:not(#flip)"))
     Object.assign(field(id), { hidden: !(id in usable), disabled: !usable[id] || Boolean(page.away) });
-  const [atEnd, branched] = [page.shown === state.plies.length - 1, Boolean(page.study?.line.length)];
-  field("first").disabled = field("previous").disabled = !page.shown && !branched;
+  const atEnd = page.shown === state.plies.length - 1;
+  const branched = Boolean(page.study?.line.length);
+  const atStart = page.shown === 0 && !branched;
+  field("first").disabled = atStart;
+  field("previous").disabled = atStart;
   field("next").disabled = atEnd || branched;
   field("last").disabled = atEnd && !branched;
   showQuestion(state);
@@ -101,7 +119,7 @@ function showQuestion({ engine, drawOffer }) {
   } else if (drawOffer) {
     const decline = async () => {
       const { refusal } = await act({ action: "answer-draw", accept: false });
-      if (!refusal && !engine) changed({ declined: other(drawOffer) });
+      if (!refusal && !engine && !page.state?.over) changed({ declined: other(drawOffer) });
     };
     update(box, [
       element("span", "", say("offers", { name: engine ? "Vezir" : say(drawOffer) })),

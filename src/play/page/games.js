@@ -31,7 +31,7 @@ function report(messages) {
 }
 
 async function paste() {
-  const { refusal, pasted } = await switchGame({ action: "import", pgn: field("pgn").value });
+  const { refusal, pasted, state } = await switchGame({ action: "import", pgn: field("pgn").value });
   const notes = pasted?.notes.map(({ cause }) => tell(cause)) ?? [];
   if (refusal) return report(notes.length ? [say("noneTaken"), ...notes] : [explain(refusal)]);
   // With something to report, the dialog stays open, and the text stays to be corrected.
@@ -42,13 +42,14 @@ async function paste() {
     field("pgn").value = "";
     dialog("games-dialog").close();
   }
-  await act({ action: "review" });
+  // A download of a game under way brings back that very game, which cannot be reviewed yet.
+  if (state?.over) await act({ action: "review" });
 }
 
 /** @param {number} [before] continues the list, from below this number */
 async function list(before) {
   const games = await savedGames(before);
-  if (typeof games === "string") return report([say(games)]);
+  if (typeof games === "string") return report([say(games === "offline" ? "no-answer" : games)]);
   const rows = games.map(row);
   if (!before) byId("saved").replaceChildren();
   byId("saved").append(...rows);
@@ -85,11 +86,15 @@ function row(saved) {
   const remove = async () => {
     const { refusal } = await send({ action: "delete", game: saved.game });
     if (refusal) return report([explain(refusal)]);
-    ((made.nextElementSibling ?? made.previousElementSibling)?.querySelector("button") ?? byId("download")).focus();
+    const neighbour = made.nextElementSibling ?? made.previousElementSibling;
+    (neighbour?.querySelector("button") ?? byId("download")).focus();
     made.remove();
   };
   /** @param {HTMLElement[]} parts the last gets the focus, since it is the one that does no harm */
-  const show = (parts) => (made.replaceChildren(...parts), parts.at(-1)?.focus());
+  const show = (parts) => {
+    made.replaceChildren(...parts);
+    parts.at(-1)?.focus();
+  };
   const ask = () =>
     show([
       element("span", "", say("ask-delete", { name: title }), element("small", "", facts)),

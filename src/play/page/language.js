@@ -3,7 +3,7 @@
 import { REASONS } from "./reasons.js";
 import { WORDS } from "./words.js";
 
-/** @import { ConsequenceView, Phrase } from "./wire.js" */
+/** @import { Phrase } from "./wire.js" */
 
 const TEXTS = { ...WORDS, ...REASONS };
 /** Every key that the server can send is checked against these by tsc. @typedef {keyof typeof TEXTS} Key */
@@ -37,9 +37,14 @@ export function say(key, values = {}) {
   });
 }
 
-/** @param {(Phrase | ConsequenceView)[]} phrases from where it happened to what did @returns {string} */
+/** @param {Phrase[]} phrases from where it happened to what did @returns {string} */
 export function tell(phrases) {
   return phrases.map((phrase) => say(phrase.key, phrase)).join(": ");
+}
+
+/** @param {string[]} items @returns {string} them, joined by commas and "and" */
+export function listOf(items) {
+  return new Intl.ListFormat(language).format(items);
 }
 
 /** @param {import("./api.js").Denial} refusal @returns {string} */

@@ -3,7 +3,7 @@
 import { watch } from "./api.js";
 import { Board } from "./board.js";
 import { dropStrayClicks } from "./clicks.js";
-import { connectControls, look, plyOnBoard, showControls } from "./controls.js";
+import { connectControls, look, outcomeOnBoard, plyOnBoard, showControls } from "./controls.js";
 import { byId, field, loadPieces } from "./dom.js";
 import { keepFocus, mendFocus } from "./focus.js";
 import { connectGames } from "./games.js";
@@ -15,16 +15,16 @@ import { showReview } from "./review.js";
 import { showStatus } from "./status.js";
 import { tryMove } from "./study.js";
 
-/** @import { MoveAttempt, StateView } from "./wire.js" */
+/** @import { Action, MoveAttempt, StateView } from "./wire.js" */
 
 const board = new Board((from, to) => move({ from, to }));
 
 /** @param {MoveAttempt} attempt @returns {Promise<boolean>} whether the move was understood and allowed */
 async function move(attempt) {
   if (!page.study) look(Infinity);
-  const { refusal } = await (page.study
-    ? tryMove(page.study, attempt)
-    : act("text" in attempt ? { action: "type", ...attempt } : { action: "move", ...attempt }));
+  /** @type {Action} */
+  const action = "text" in attempt ? { action: "type", ...attempt } : { action: "move", ...attempt };
+  const { refusal } = await (page.study ? tryMove(page.study, attempt) : act(action));
   if (refusal?.reason !== "promotion" || !refusal.squares) return !refusal;
   const [from, to] = refusal.squares;
   board.askPromotion(to, (promotion) => void move({ from, to, promotion }));
@@ -40,14 +40,15 @@ function targets(state) {
 }
 
 function draw() {
-  const [{ state, study, shown, feedback }, ply] = [page, plyOnBoard()];
+  const { state, study, shown, feedback } = page;
+  const ply = plyOnBoard();
   const arrows = showStatus(ply, look);
   document.body.classList.toggle("empty", !state);
   if (!state || !ply) return;
   const flipped = page.turned !== (state.engine?.side === "white");
-  const outcome = study ? study.branch?.outcome : shown === state.plies.length - 1 ? state.outcome : null;
+  const outcome = outcomeOnBoard();
   const marks = feedback.refusal?.squares ?? outcome?.squares ?? [];
-  board.show({ ply, flipped, targets: targets(state), marks, arrows });
+  board.show({ ply, start: state.plies[0], flipped, targets: targets(state), marks, arrows });
   const played = [...state.plies.slice(0, shown + 1), ...(study?.branch?.plies ?? [])];
   showPlayer("top", state, flipped ? "white" : "black", played);
   showPlayer("bottom", state, flipped ? "black" : "white", played);
@@ -69,10 +70,10 @@ async function typeMove(event) {
   const input = field("typed");
   const text = input.value.trim();
   input.value = "";
-  if (text && (!page.study || (page.state && targets(page.state))) && (await move({ text: toEnglishMove(text) })))
-    return;
+  const takesMoves = !page.study || (page.state && targets(page.state));
+  if (text && takesMoves && (await move({ text: toEnglishMove(text) }))) return;
   // A refused move comes back to be corrected, unless the next is being typed already.
-  if (input.value) return;
+  if (input.value || byId("typing").hidden) return;
   input.value = text;
   input.select();
 }
@@ -83,15 +84,24 @@ connectNewGame();
 connectGames();
 translatePage();
 byId("typing").onsubmit = typeMove;
-byId("language").onclick = () => (switchLanguage(), changed());
+byId("language").onclick = () => {
+  switchLanguage();
+  changed();
+};
 byId("board").addEventListener("pointerdown", dismiss);
-document.addEventListener("click", (event) => event.composedPath().includes(byId("board")) || dismiss());
+document.addEventListener("click", (event) => {
+  if (!event.composedPath().includes(byId("board"))) dismiss();
+});
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
   // The browser goes back to the button that opened it, but Play on is gone by then.
   dialog.onclose = mendFocus;
 }
 changes.addEventListener("change", () => keepFocus(draw));
+changes.addEventListener("interrupt", () => {
+  field("typed").value = "";
+  board.abandonMove();
+});
 setInterval(showClocks, 100);
 await loadPieces();
 void watch(receive);

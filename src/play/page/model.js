@@ -24,6 +24,7 @@ export const page = {
   study: /** @type {import("./study.js").Study | null} */ (null),
 };
 
+/** It sends `change` after every change, and `interrupt` when what the player had begun no longer applies. */
 export const changes = new EventTarget();
 
 /** @param {Partial<typeof page>} change */
@@ -43,9 +44,23 @@ export function receive(next) {
   if (typeof next === "string") return changed({ away: { why: next, since: away?.since ?? performance.now() } });
   // An action's answer and the watch can overtake each other. A program that is back counts afresh.
   if (state && !away && next.version <= state.version) return;
-  if (next.revision !== state?.revision)
+  if (next.revision !== state?.revision) {
     Object.assign(page, { shown: next.plies.length - 1, feedback: {}, study: null });
-  changed({ state: next, receivedAt: performance.now(), away: null, asking: next.over ? null : page.asking });
+    if (state && !goesOn(state, next)) interrupt();
+  }
+  changed({ state: next, receivedAt: performance.now(), away: null });
+}
+
+/** @param {StateView} state @param {StateView} next @returns {boolean} whether it is the same game, with more moves */
+function goesOn(state, next) {
+  const hasMoreMoves = next.plies.length > state.plies.length;
+  return !next.over && hasMoreMoves && next.plies[state.plies.length - 1].fen === state.fen;
+}
+
+function interrupt() {
+  page.asking = null;
+  page.declined = null;
+  changes.dispatchEvent(new Event("interrupt"));
 }
 
 /** @param {Action} action @returns {Promise<Answer>} */
@@ -58,25 +73,29 @@ export async function send(action) {
 /** Sends an action, and shows what came of it. @param {Action} action @returns {Promise<Answer>} */
 export async function act(action) {
   const answer = await send(action);
-  const declined = answer.refusal?.reason === "draw-declined" ? (page.state?.engine?.side ?? null) : null;
-  changed({ feedback: declined || answer.refusal?.reason === "promotion" ? {} : answer, declined, asking: null });
+  const reason = answer.refusal?.reason;
+  const isDeclined = reason === "draw-declined" && !page.state?.over;
+  // These two are shown in ways of their own.
+  const isShownApart = reason === "draw-declined" || reason === "promotion";
+  changed({
+    feedback: isShownApart ? {} : answer,
+    declined: isDeclined ? (page.state?.engine?.side ?? null) : null,
+    asking: null,
+  });
   return answer;
 }
 
 /** Puts another game on the board. @param {Action} action @returns {Promise<Answer>} */
 export async function switchGame(action) {
   const answer = await send(action);
-  if (!answer.refusal) {
-    page.asking = null;
-    turn(false);
-  }
+  if (!answer.refusal) turn(false);
   return answer;
 }
 
 /** @param {boolean} turned */
 export function turn(turned) {
   sessionStorage.setItem("turned", String(turned));
-  changed({ turned });
+  changed({ turned, asking: null });
 }
 
 /** @returns {import("./wire.js").VerdictView[]} one for each move, once the game is reviewed */

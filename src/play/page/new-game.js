@@ -9,7 +9,18 @@ import { other, page, switchGame } from "./model.js";
 
 /** The step above the highest rating stands for no limit. */
 const FULL_STRENGTH = 2900;
-const NAMES = ["your-name", "white-name", "black-name"];
+/** The fields that keep their values from one visit to the next. */
+const REMEMBERED = [
+  "your-name",
+  "white-name",
+  "black-name",
+  "opponent",
+  "rating",
+  "colour",
+  "time",
+  "minutes",
+  "increment",
+];
 
 /** Whether the position was filled in for playing on, and so is not the player's choice for later games. */
 let filledIn = false;
@@ -21,7 +32,8 @@ export function openNewGame(from) {
       opponent: "engine",
       colour: page.state?.engine ? other(page.state.engine.side) : from.turn,
       start: "fen",
-      fen: from.fen,
+      // Past fifty moves that nobody claimed, the new game would be drawn at once. So the count starts again.
+      fen: from.fen.replace(/ \d{3} (\d+)$/, " 0 $1"),
     };
     for (const [id, value] of Object.entries(values)) field(id).value = value;
     field("fen960").checked = Boolean(page.state?.chess960);
@@ -35,12 +47,12 @@ export function openNewGame(from) {
 }
 
 export function connectNewGame() {
-  for (const id of NAMES) field(id).value = localStorage.getItem(id) ?? "";
+  for (const id of REMEMBERED) field(id).value = localStorage.getItem(id) ?? field(id).value;
   byId("new").onclick = () => openNewGame();
   byId("new-form").oninput = showRelevantFields;
   byId("new-form").onsubmit = async (event) => {
     event.preventDefault();
-    for (const id of NAMES) localStorage.setItem(id, field(id).value);
+    for (const id of REMEMBERED) localStorage.setItem(id, field(id).value);
     const game = chosenGame();
     const { refusal } =
       typeof game === "string" ? { refusal: { reason: game } } : await switchGame({ action: "new", ...game });
@@ -73,7 +85,9 @@ function showRelevantFields() {
 
 /** Only the fields on show count. @returns {NewGame | "bad-clock" | "bad-number"} */
 function chosenGame() {
-  const [time, start, number] = [chosenTime(), field("start").value, field("number960").value.trim()];
+  const time = chosenTime();
+  const start = field("start").value;
+  const number = field("number960").value.trim();
   if (time && !time.every((part) => Number.isFinite(60 * part))) return "bad-clock";
   if (start === "chess960" && !/^\d{0,3}$/.test(number)) return "bad-number";
   return {
@@ -89,7 +103,9 @@ function chosenGame() {
 function chosenPlayers() {
   if (field("opponent").value !== "engine")
     return { white: field("white-name").value, black: field("black-name").value };
-  const [colour, rating] = [field("colour").value, Number(field("rating").value)];
-  const side = colour === "white" || (colour === "random" && Math.random() < 0.5) ? "white" : "black";
+  const colour = field("colour").value;
+  const rating = Number(field("rating").value);
+  const isWhite = colour === "random" ? Math.random() < 0.5 : colour === "white";
+  const side = isWhite ? "white" : "black";
   return { engine: other(side), rating: rating === FULL_STRENGTH ? null : rating, [side]: field("your-name").value };
 }

@@ -38,7 +38,8 @@ export function showPlayer(id, state, side, played) {
 
 /** Only shows the time; the server decides when it is up. While the program is away, no time passes. */
 export function showClocks() {
-  const [clock, age] = [page.state?.clock, (page.away?.since ?? performance.now()) - page.receivedAt];
+  const clock = page.state?.clock;
+  const age = (page.away?.since ?? performance.now()) - page.receivedAt;
   for (const side of /** @type {Side[]} */ (["white", "black"])) {
     const face = document.querySelector(`[data-side=${side}] .clock`);
     if (!clock || !face) return;
@@ -64,7 +65,8 @@ export function showMoves({ plies, heading }, shown, look) {
     const { turn, number, comment: interrupted } = plies[index - 1];
     const mark = verdicts()[index - 1]?.mark;
     const cell = button(`${turn} ${mark ?? ""}`, () => look(index), ...figurines(move.san), mark ? SIGNS[mark] : "");
-    cell.dataset.san = cell.ariaLabel = move.san;
+    cell.dataset.san = move.san;
+    cell.ariaLabel = move.san;
     const numbered = turn === "white" || index === 1 || interrupted;
     return [...(numbered ? [element("span", "number", String(number))] : []), cell, ...remark];
   });

@@ -60,6 +60,7 @@ export const REASONS = {
     "This is a double check. No capture or block stops both, so the king must move.",
     "Bu bir çifte şah. Taş almak ya da araya girmek ikisini birden önlemez; şah oynamak zorunda.",
   ],
+  "nothing-to-capture": ["There is nothing to capture there.", "O karede alınacak bir taş yok."],
   "no-promotion": [
     "Only a pawn that reaches the last rank is promoted.",
     "Yalnızca son yataya ulaşan piyon terfi eder.",
@@ -112,9 +113,10 @@ export const REASONS = {
     "Open the address that vezir play printed in its terminal. It ends in ?key= and the key, which is also in the file access-key in the folder of saved games.",
     "vezir play komutunun terminale yazdığı adresi aç. Adres ?key= ve anahtarla biter; anahtar, kayıtlı oyunların klasöründeki access-key dosyasında da yazar.",
   ],
+  "no-answer": ["The program did not answer.", "Program yanıt vermedi."],
   offline: [
-    "The clocks have stopped. Start vezir play again, and the game goes on.",
-    "Saatler durdu. vezir play komutunu yeniden başlatınca oyun sürer.",
+    "The clocks have stopped. Once vezir play runs again, the game goes on.",
+    "Saatler durdu. vezir play yeniden çalışınca oyun sürer.",
   ],
 
   // Where it happened. What did follows, after a colon.

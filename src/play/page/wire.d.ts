@@ -8,7 +8,7 @@ export type ActionAnswer = {
 /**
  * As it is afterwards, also after a refusal.
  */
-state: StateView, refusal: Refusal | null, hint: MoveView | null, pasted: Pasted | null, branch: BranchView | null, evaluation: EvaluationView | null, verdict: VerdictView | null, };
+state: StateView, refusal: Refusal | null, hint: MoveView | null, pasted: Pasted | null, branch: BranchView | null, evaluation: EvaluationView | null, verdict: VerdictView | null, retry: RetryView | null, };
 
 export type Branch = { ply: number, line: Array<string>, };
 
@@ -32,7 +32,19 @@ running: Side | null,
  */
 waits: boolean, };
 
-export type ConsequenceView = { "key": "allows-mate", count: number, } | { "key": "misses-mate", count: number, } | { "key": "loses-piece", role: RoleLetter, };
+export type ConsequenceView = { "key": "allows-mate", count: number, } | { "key": "misses-mate", count: number, } | { "key": "loses-exchange" } | { "key": "loses-piece",
+/**
+ * The most valuable.
+ */
+role: RoleLetter,
+/**
+ * Any other pieces that are lost.
+ */
+also: Array<RoleLetter>,
+/**
+ * What is won in return.
+ */
+won: Array<RoleLetter>, };
 
 export type EndingName = "checkmate" | "stalemate" | "repetition" | "fifty-moves" | "insufficient-material" | "agreement" | "resignation" | "time";
 
@@ -46,7 +58,7 @@ export type EvaluationView = {
 /**
  * For White.
  */
-score: ScoreView,
+score: VerdictView["score"],
 /**
  * The first moves of the best line; none after mate or stalemate.
  */
@@ -66,7 +78,7 @@ date: string | null,
  */
 result: string, };
 
-export type MarkName = "inaccuracy" | "mistake" | "blunder";
+export type Mark = "inaccuracy" | "mistake" | "blunder";
 
 export type MoveAttempt = MoveGesture | { text: string, };
 
@@ -152,7 +164,7 @@ move: MoveView | null, captured: RoleLetter | null,
  */
 comment: string | null, };
 
-export type Reason = "unreadable" | "ambiguous" | "no-piece" | "opponents-piece" | "shape" | "own-piece" | "blocked" | "pawn-blocked" | "pawn-needs-capture" | "en-passant-passed" | "pinned" | "into-check" | "still-in-check" | "double-check" | "no-castling-right" | "king-moved" | "rook-moved" | "castling-blocked" | "castling-in-check" | "castling-attacked" | "castling-notation" | "no-promotion" | "promotion" | "stale" | "game-over" | "not-your-turn" | "not-now" | "draw-declined" | "bad-fen" | "needs-chess960" | "bad-number" | "bad-clock" | "bad-name" | "bad-pgn" | "game-count" | "storage";
+export type Reason = "unreadable" | "ambiguous" | "no-piece" | "opponents-piece" | "shape" | "own-piece" | "blocked" | "pawn-blocked" | "pawn-needs-capture" | "en-passant-passed" | "pinned" | "into-check" | "still-in-check" | "double-check" | "no-castling-right" | "king-moved" | "rook-moved" | "castling-blocked" | "castling-in-check" | "castling-attacked" | "castling-notation" | "nothing-to-capture" | "no-promotion" | "promotion" | "stale" | "game-over" | "not-your-turn" | "not-now" | "draw-declined" | "bad-fen" | "needs-chess960" | "bad-number" | "bad-clock" | "bad-name" | "bad-pgn" | "game-count" | "storage";
 
 export type Refusal = { reason: Reason,
 /**
@@ -163,6 +175,16 @@ role: RoleLetter | null,
  * The squares that the reason is about.
  */
 squares: Array<SquareName>, detail: string | null, cause: Array<Phrase>, };
+
+export type RetryView = { standing: Standing,
+/**
+ * Whether it solves the exercise.
+ */
+right: boolean,
+/**
+ * Unlike a verdict's, it is there even if it earns no mark.
+ */
+consequence: ConsequenceView | null, };
 
 export type ReviewView = {
 /**
@@ -200,11 +222,11 @@ date: string | null,
  */
 result: string, detail: string | null, cause: Array<Phrase>, };
 
-export type ScoreView = { "cp": number } | { "mate": number };
-
 export type Side = "white" | "black";
 
 export type SquareName = string;
+
+export type Standing = "best" | "good" | "inexact" | "same-fault" | "other-fault" | "no-better";
 
 export type StateView = {
 /**
@@ -260,13 +282,18 @@ export type VariantName = "standard" | "chess960";
 
 export type VerdictView = {
 /**
- * After the move, for White. So are the chances, in percent.
+ * After the move, for White: in hundredths of a pawn, or in moves to a mate, which is 0 once it is
+ * on the board.
  */
-score: ScoreView, chances: number,
+score: { cp: number } | { mate: number },
+/**
+ * White's, in percent.
+ */
+chances: number,
 /**
  * What follows is there only for a move that has one.
  */
-mark: MarkName | null,
+mark: Mark | null,
 /**
  * From the position before the move.
  */
