@@ -26,6 +26,18 @@ pub struct MaterialLoss {
 }
 
 impl MaterialLoss {
+    /// For the side that starts the line. `None` unless it loses pieces for clearly less than they are worth.
+    pub(super) fn along(start: &Position, line: &[Move]) -> Option<Self> {
+        let in_the_end = Trade::along(start, line).loss()?;
+        // A side that has hung a bishop may go on to lose a rook in its place. The player saw the bishop go.
+        let is_much_the_same = |at_once: &Self| {
+            let further_loss = worth(&at_once.net) - worth(&in_the_end.net);
+            (0..=LEAST_MATERIAL).contains(&further_loss)
+        };
+        let at_once = Trade::within(start, line, 2).loss();
+        Some(at_once.filter(is_much_the_same).unwrap_or(in_the_end))
+    }
+
     /// The pieces that are lost, most valuable first. There is at least one, and no pawn.
     pub fn lost(&self) -> Vec<Role> {
         self.list(-1)
@@ -95,6 +107,11 @@ pub(super) struct Trade {
 
 impl Trade {
     pub fn along(start: &Position, line: &[Move]) -> Self {
+        Self::within(start, line, MATERIAL_PLIES)
+    }
+
+    /// In the first `plies` of the line, and any captures that follow straight on.
+    fn within(start: &Position, line: &[Move], plies: usize) -> Self {
         let mut trade = Self::default();
         let mut position = *start;
         for (ply, &mv) in line.iter().enumerate() {
@@ -104,7 +121,7 @@ impl Trade {
             let would_be_retaken =
                 is_last && !position.see_at_least(mv, victim.map_or(0, Role::value));
             let is_quiet = victim.is_none() && !position.in_check();
-            if would_be_retaken || (ply >= MATERIAL_PLIES && is_quiet) {
+            if would_be_retaken || (ply >= plies && is_quiet) {
                 break;
             }
             let is_ours = position.side() == start.side();
@@ -129,8 +146,7 @@ impl Trade {
         worth(&self.net)
     }
 
-    /// `None` unless pieces are lost for clearly less than they are worth.
-    pub fn loss(&self) -> Option<MaterialLoss> {
+    fn loss(&self) -> Option<MaterialLoss> {
         let mut net = self.net;
         // Letting a pawn promote is bad, but it is not "losing the queen".
         for role in &self.their_promotions {
@@ -167,7 +183,9 @@ mod tests {
     fn a_loss_is_named_by_what_is_lost_net() {
         let middlegame = "3r2k1/pp3ppp/2n1b3/8/8/2N5/5PPP/1Q1RR1K1 w - -";
         let promotion = "6k1/8/8/8/8/8/1p3PPK/2R5 w - -";
+        let queen_down = "r1bqkbnr/pppp1p1p/6p1/4n3/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq -";
         for (fen, line, wanted) in [
+            (queen_down, "g3 Nxc4 b3 Bg7 bxc4 Bxa1 h3", Some("a bishop")),
             (middlegame, "Nd5 Rxd5 h3", Some("a knight")),
             (middlegame, "Rxe6 fxe6 h3", Some("the exchange")),
             (middlegame, "Rd4 Nxd4 h3", Some("a rook")),
@@ -189,7 +207,7 @@ mod tests {
             (promotion, "Rd1 b1=Q Rxb1", None),
         ] {
             let game = Game::at(fen).then(line);
-            let loss = Trade::along(&game.positions()[0], game.moves()).loss();
+            let loss = MaterialLoss::along(&game.positions()[0], game.moves());
             let name = loss.map(|loss| loss.to_string());
             assert_eq!(name.as_deref(), wanted, "{line}");
         }

@@ -270,7 +270,10 @@ impl Verdict {
     fn lost_material(&self, played: &Trade, best: &Trade) -> Option<Fault> {
         // What the better move loses as well is not this move's doing.
         let cost = best.balance().min(0) - played.balance();
-        let loss = played.loss().filter(|_| cost >= LEAST_MATERIAL)?;
+        if cost < LEAST_MATERIAL {
+            return None;
+        }
+        let loss = MaterialLoss::along(&self.position, &self.played_line())?;
         let is_marked = self.hung_material().is_some() && !self.is_fair_sacrifice();
         Some(Fault {
             consequence: Consequence::LosesMaterial(loss),
@@ -280,7 +283,7 @@ impl Verdict {
 
     /// What the move loses, if the reply takes a piece at once, whatever other moves would lose.
     pub(super) fn hung_material(&self) -> Option<MaterialLoss> {
-        let loss = Trade::along(&self.position, &self.played_line()).loss()?;
+        let loss = MaterialLoss::along(&self.position, &self.played_line())?;
         let reply = *self.after.best_line.first()?;
         let taken = self.position.play(self.mv).victim(reply)?;
         loss.lost().contains(&taken).then_some(loss)

@@ -154,7 +154,7 @@ export const REASONS = {
     "there is a pawn on {text}, on the first or last rank",
     "{text} karesinde, yani ilk ya da son yatayda piyon var",
   ],
-  "too-many-men": ["{side} has more than sixteen men", "{side} tarafın on altıdan çok taşı var"],
+  "too-many-men": ["{side} has more than sixteen pieces", "{side} tarafın on altıdan çok taşı var"],
   "idle-side-in-check": ["{side} is in check but is not to move", "{side} şah tehdidi altında, ama sıra onda değil"],
   "too-many-checkers": ["{side} is in check from more than two pieces", "{side} tarafa ikiden çok taş şah çekiyor"],
 

@@ -73,7 +73,10 @@ function describe(ply, look) {
   // The end of a game outranks every other message.
   if (state?.over && isAtLastPly && !study) {
     const end = finished(state, look);
-    const aside = away ? [[element("span", "error", say(`title-${away.why}`))]] : [];
+    // Only trouble with the program itself is added, since the buttons would otherwise seem dead.
+    const isUnanswered = feedback.refusal?.reason === "no-answer";
+    const trouble = away ? say(`title-${away.why}`) : isUnanswered && say("no-answer");
+    const aside = trouble ? [[element("span", "error", trouble)]] : [];
     return { ...end, lines: [...(end.lines ?? []), ...aside] };
   }
   if (away) return { headline: say(`title-${away.why}`), look: "alert", lines: [[say(away.why)]] };
