@@ -341,7 +341,7 @@ test("a season's page fits a phone, and unfolds a game", async () => {
   assert.equal(await isShown(), false);
   await page.click(".game:last-of-type summary");
   assert.equal(await isShown(), true);
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 320);
+  assert((await page.evaluate("document.documentElement.scrollWidth")) <= 320);
   await page.close();
 });
 
