@@ -183,7 +183,7 @@ export interface ReviewedMove {
 
 export type Consequence = { allows_mate: number } | { misses_mate: number } | MaterialLoss;
 
-/** Such as `{ loses: "rook", and: ["pawn"], for: ["knight"] }`. */
+/** Such as `{ loses: "rook", and: ["bishop"], for: ["knight"] }`. */
 export interface MaterialLoss {
   loses: string;
   and?: string[];

@@ -2,9 +2,7 @@
 //!
 //! The judging is that of [`crate::analysis`], so the board and `vezir analyse` mark by the same rules.
 
-use std::collections::HashMap;
-
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 use super::wire::{MoveView, RoleLetter};
 use crate::analysis::{Consequence, Mark, Retry, Review, Standing, Verdict};
@@ -101,16 +99,6 @@ impl VerdictView {
             consequence: verdict.consequence().map(ConsequenceView::from),
             punishment: reply.map(|&reply| MoveView::of(&after, reply)),
         }
-    }
-}
-
-/// A saved review is the one place where a score is read.
-impl<'de> Deserialize<'de> for UciScore {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fields = HashMap::<String, i32>::deserialize(deserializer)?;
-        let centipawns = fields.get("cp").copied().map(Self::Centipawns);
-        let mate = fields.get("mate").copied().map(Self::Mate);
-        centipawns.or(mate).ok_or(de::Error::missing_field("cp"))
     }
 }
 

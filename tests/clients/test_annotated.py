@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
 GAME = """[White "Ayşe"]
 
 {Round one.} {A school match.} 1. e4 {[%clk 0:04:58]} {Best by test.} e5
-( 1... c5 {sharp} {and sound} ) 2. Bc4 Nc6 3. Qh5 Nf6 $5 {Hopeful.} 4. Qxf7# 1-0
+( {Or} {perhaps} 1... c5 {sharp} {and sound} ) 2. Bc4 Nc6 3. Qh5 Nf6 $5 {Hopeful.} 4. Qxf7# 1-0
 """
 
 LOAD_IN_CHESS_JS = """

@@ -43,8 +43,7 @@ impl Review {
 
 /// A start with the kings and rooks on their usual squares is Chess960 only by its tag.
 pub fn variant_of(record: &PgnGame) -> Variant {
-    let tag = record.tag("Variant").unwrap_or_default().to_lowercase();
-    if tag.contains("960") || tag.contains("fischer") {
+    if record.is_tagged_chess960() {
         Variant::Chess960
     } else {
         record.start.variant()

@@ -114,6 +114,13 @@ impl Ply {
 }
 
 impl PgnGame {
+    /// Whether the `Variant` tag has one of the many names of Chess960.
+    pub(crate) fn is_tagged_chess960(&self) -> bool {
+        let name = self.tag("Variant").unwrap_or_default().to_lowercase();
+        let signs = ["960", "fische", "frc", "freestyle"];
+        signs.iter().any(|sign| name.contains(sign))
+    }
+
     /// The moves of `game`, with the tags that give its start and its result.
     pub fn of(game: &Game, variant: Variant) -> Self {
         let mut record = Self {

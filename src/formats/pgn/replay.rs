@@ -101,14 +101,11 @@ fn rename_odds(record: &mut PgnGame) -> Option<String> {
 /// Sites name the two variants in many ways. Any other has rules that we would get wrong.
 fn variant(record: &PgnGame) -> Result<Variant, PgnErrorKind> {
     let name = record.tag("Variant").unwrap_or_default().to_lowercase();
-    let is_chess960 = ["960", "fische", "frc", "freestyle"]
-        .iter()
-        .any(|part| name.contains(part));
     match name.trim() {
         "" | "?" | "standard" | "normal" | "chess" | "classical" | "from position" => {
             Ok(Variant::Standard)
         }
-        _ if is_chess960 => Ok(Variant::Chess960),
+        _ if record.is_tagged_chess960() => Ok(Variant::Chess960),
         name => Err(PgnErrorKind::UnsupportedVariant(excerpt(name))),
     }
 }

@@ -97,8 +97,13 @@ fn write_variation(variation: &Variation, mut position: Position, words: &mut Ve
         words.extend(ply.glyphs.iter().map(|glyph| format!("${glyph}")));
         words.extend(ply.comments.iter().flat_map(|text| comment_words(text)));
         for alternative in &ply.alternatives {
-            words.push("(".into());
+            let first = words.len();
             write_variation(alternative, position, words);
+            match words.get_mut(first) {
+                // chess.js allows no space between the bracket and a comment.
+                Some(word) if word.starts_with('{') => word.insert(0, '('),
+                _ => words.insert(first, "(".into()),
+            }
             words.push(")".into());
         }
         interrupted = !ply.comments.is_empty() || !ply.alternatives.is_empty();
