@@ -22,7 +22,7 @@
 //!
 //! # For readers of the source
 //!
-//! Imports point one way: `cli` → `uci` | `play` → `analysis` → `engine` → `search` →
+//! Imports point one way: `cli` → `uci` | `play` → `analysis` → `engine` → `human` → `search` →
 //! `eval` | `syzygy` | `book` | `formats` → `chess`. The small modules `cpu`, `memory`, `platform` and `text` serve
 //! them all.
 
@@ -92,6 +92,9 @@ pub mod files;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[allow(missing_docs)]
+#[doc(hidden)]
+pub mod human;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]

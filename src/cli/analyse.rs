@@ -113,7 +113,7 @@ fn engines(args: &Args, count: usize) -> Result<Vec<Engine>, AnyError> {
             return Err(AnalyseError::Tablebases(problem).into());
         }
         // No GUI stands between the search and the user, so `--time` is all for the search.
-        engine.settings.move_overhead = 0;
+        engine.settings.move_overhead = std::time::Duration::ZERO;
         engine.settings.multi_pv = args.multipv;
         Ok(engine)
     };

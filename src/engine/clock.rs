@@ -2,11 +2,11 @@
 //! game comes out the same on any machine, however busy.
 
 use super::{Engine, Limits, TimeLeft};
-use crate::search::Budget;
+use crate::search::{Budget, milliseconds};
 
 impl Engine {
     pub(super) fn budget(&mut self, limits: &Limits) -> Budget {
-        let overhead = self.settings.move_overhead;
+        let overhead = milliseconds(self.settings.move_overhead);
         let rate = self.settings.nodes_time;
         let budget = Budget::new(limits, overhead);
         let Some(clock) = limits.clock.filter(|_| rate > 0) else {

@@ -4,6 +4,7 @@
 pub mod bench;
 mod clock;
 mod hash_file;
+mod limited;
 mod lines;
 mod plan;
 mod probe_time;
@@ -18,6 +19,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 pub use hash_file::HashFileError;
+use limited::LimitedMemory;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 pub use run::{Problem, SearchResult};
@@ -27,10 +29,11 @@ use threads::Helper;
 use crate::book::{Book, BookError};
 use crate::chess::Position;
 use crate::eval::{Network, NetworkError, Score};
+pub use crate::human::level::RATINGS;
 use crate::memory::Pages;
 use crate::platform;
 pub use crate::search::{
-    Bound, Depth, Handicap, Limits, Line, Report, Signals, Statistics, TUNABLES, TimeLeft, Tunable,
+    Bound, Depth, Limits, Line, Report, Signals, Statistics, TUNABLES, TimeLeft, Tunable,
 };
 use crate::search::{CorrectionHistory, TranspositionTable, Worker};
 pub use crate::syzygy::TablebaseError;
@@ -56,6 +59,8 @@ pub struct Engine {
     workers: Vec<Worker>,
     /// One for each worker but the first.
     helpers: Vec<Helper>,
+    /// None until limited play first needs it in a game.
+    limited_memory: Option<LimitedMemory>,
     book: Option<Book>,
     tablebases: Tablebases,
     /// What is left on the clock that `nodes_time` keeps, in milliseconds, once a game has begun.
@@ -92,6 +97,7 @@ impl Engine {
             workers: vec![Worker::new(&network)?],
             helpers: Vec::new(),
             network,
+            limited_memory: None,
             book: None,
             tablebases: Tablebases::default(),
             node_clock: None,
@@ -115,6 +121,7 @@ impl Engine {
             self.clear_table();
         }
         self.clear_histories();
+        self.limited_memory = None;
         self.node_clock = None;
     }
 

@@ -3,19 +3,15 @@
 
 use std::cmp::Reverse;
 
-use rand::Rng;
-
 use super::probe_time::ProbeTime;
-use super::{Depth, Engine, Handicap, Limits, Line, Problem, SearchResult, unclaimed};
+use super::{Depth, Engine, Limits, Problem, SearchResult, unclaimed};
 use crate::chess::{Game, Move};
-use crate::search::{Probing, RootMove, TranspositionTable};
+use crate::human::{self, Choice};
+use crate::search::{Budget, Probing, RootMove};
 use crate::syzygy::MayProbe;
 
 /// A book move is searched this deep, only to give it a score and a move to ponder on.
 const BOOK_SEARCH_DEPTH: Depth = 4;
-
-/// The moves that weakened play has chosen get their scores from a search of this many nodes.
-const SCORING_NODES: u64 = 4000;
 
 /// The book, a strength limit and the tablebases exclude each other, in that order.
 #[derive(Default)]
@@ -30,9 +26,8 @@ pub struct Plan {
     pub ranked: bool,
     /// The search is to probe the tablebases.
     pub probes: bool,
-    pub handicap: Option<Handicap>,
-    /// Weakened play has a hash table of its own, since what it finds is not true.
-    pub table: Option<TranspositionTable>,
+    /// The search is to use the memory of limited play.
+    pub is_limited: bool,
 }
 
 impl Engine {
@@ -41,6 +36,7 @@ impl Engine {
         &mut self,
         game: &Game,
         limits: &Limits,
+        budget: Budget,
         probe_time: &ProbeTime,
         result: &mut SearchResult,
     ) -> Plan {
@@ -54,6 +50,9 @@ impl Engine {
             contempt: self.settings.contempt_score(game, limits),
             ..Plan::default()
         };
+        // `go mate` asks a question about the position, which has one answer at any rating.
+        let wants_a_move = !plan.moves.is_empty() && limits.mate.is_none();
+        let rating = self.settings.rating_in_force().filter(|_| wants_a_move);
         if let Some(mv) = self.book_move(game, limits, &mut result.problems) {
             plan.moves = vec![RootMove::new(mv, 0)];
             plan.limits.depth = Some(
@@ -62,8 +61,18 @@ impl Engine {
                     .map_or(BOOK_SEARCH_DEPTH, |depth| depth.min(BOOK_SEARCH_DEPTH)),
             );
             result.from_book = true;
-        } else if let Some(rating) = self.settings.rating_in_force() {
-            plan.weaken(game, Handicap::new(rating, self.rng.random()));
+        } else if let Some(rating) = rating {
+            match self.sight_within(&plan.game, budget, probe_time.signals) {
+                Ok(sight) => {
+                    let allowed: Vec<Move> = plan.moves.iter().map(RootMove::mv).collect();
+                    let choice = human::choose(game, &allowed, &sight, rating, &mut self.rng);
+                    plan.follow(choice, self.settings.multi_pv);
+                }
+                Err(_) => {
+                    result.problems.push(Problem::LimitedMemory);
+                    plan.limits.depth = Some(1);
+                }
+            }
         } else if let Some(probing) = self.settings.probing(&self.tablebases) {
             probe_time.spend(|may_probe| plan.consult_tablebases(&probing, may_probe));
         }
@@ -95,42 +104,15 @@ impl Engine {
 }
 
 impl Plan {
-    /// A weak player overlooks some moves at the root too, but never all, and none that were asked for.
-    fn weaken(&mut self, game: &Game, handicap: Handicap) {
-        // A beginner who has lost everything should be mated, not learn that this is a draw.
-        let has_bare_king = !game.position().color(!game.position().side()).several();
-        let handicap = if has_bare_king {
-            handicap.finishing()
-        } else {
-            handicap
-        };
-        let seen = |root_move: &RootMove| !handicap.overlooks(game.position(), root_move.mv(), 0);
-        if self.limits.moves.is_none() && self.moves.iter().any(seen) {
-            self.moves.retain(seen);
-        }
-        self.handicap = Some(handicap);
-        self.table = TranspositionTable::new(1).ok();
-    }
-
-    /// A short search at full strength, to give true scores to the `lines` that weakened play has
-    /// chosen with `nodes_used`. The ranks keep them in their order.
-    pub fn for_scoring(&self, lines: &[Line], nodes_used: u64) -> Self {
-        let ranked = lines.iter().zip(0..);
-        let moves = ranked.map(|(line, place)| RootMove::new(line.moves[0], -place));
-        let nodes = nodes_used + SCORING_NODES * lines.len() as u64;
-        let limits = Limits {
-            nodes: Some(self.limits.nodes.map_or(nodes, |limit| limit.min(nodes))),
-            mate: None,
-            ..self.limits.clone()
-        };
-        Self {
-            game: self.game.clone(),
-            moves: moves.collect(),
-            limits,
-            contempt: self.contempt,
-            table: TranspositionTable::new(1).ok(),
-            ..Self::default()
-        }
+    /// The moves that were drawn compete. Others only fill up the `lines` that are wanted.
+    fn follow(&mut self, choice: Choice, lines: usize) {
+        let missing = lines.saturating_sub(choice.drawn.len());
+        let drawn = choice.drawn.iter().map(|&mv| RootMove::new(mv, 1));
+        let others = choice.others.iter().map(|&mv| RootMove::new(mv, 0));
+        self.moves = drawn.chain(others.take(missing)).collect();
+        let nodes = choice.nodes * lines.clamp(1, self.moves.len()) as u64;
+        self.limits.nodes = Some(self.limits.nodes.map_or(nodes, |limit| limit.min(nodes)));
+        self.is_limited = true;
     }
 
     /// With DTZ the ranks alone keep a win on course, and probing would only blind the search to mates.

@@ -44,6 +44,9 @@ pub enum Problem {
     /// The file is left out from now on.
     #[error(transparent)]
     Tablebase(#[from] TablebaseError),
+    /// Limited strength needs about 9 MB. Without them, the move is that of a search of one ply.
+    #[error("there is no memory for limited strength, so this move is not at the rating")]
+    LimitedMemory,
     /// A thread panicked, which is a bug in Vezir.
     #[error("a search thread failed")]
     SearchThread,
@@ -122,23 +125,13 @@ impl Engine {
         let budget = self.budget(limits);
         let probe_time = ProbeTime::new(signals, budget.real_limit());
         let mut result = SearchResult::default();
-        let mut plan = self.plan(game, limits, &probe_time, &mut result);
+        let plan = self.plan(game, limits, budget, &probe_time, &mut result);
         if !plan.moves.is_empty() {
             let search = Search {
                 game,
                 budget,
                 probe_time: &probe_time,
             };
-            if plan.handicap.is_some() {
-                // What weakened play believes is not true, so nobody hears of it.
-                let mut without_lines = |report| {
-                    if !matches!(report, Report::Lines(..)) {
-                        listener(report);
-                    }
-                };
-                self.carry_out(&plan, search, &mut without_lines, &mut result);
-                plan = plan.for_scoring(&result.lines, result.statistics.nodes);
-            }
             self.carry_out(&plan, search, listener, &mut result);
             self.charge_node_clock(limits, result.statistics.nodes);
         }
@@ -148,7 +141,6 @@ impl Engine {
         result
     }
 
-    /// Replaces the lines of `result`, and adds to its count of nodes.
     fn carry_out(
         &mut self,
         plan: &Plan,
@@ -156,12 +148,19 @@ impl Engine {
         listener: &mut dyn FnMut(Report),
         result: &mut SearchResult,
     ) {
-        let threads = if plan.table.is_some() {
-            1
-        } else {
+        if !plan.is_limited {
             self.prepare_table(plan);
-            threads::worth_starting(self.workers.len(), search.budget.real_limit())
+        }
+        let limited_memory = self.limited_memory.as_mut().filter(|_| plan.is_limited);
+        let (workers, tt, corrections) = match limited_memory {
+            Some(own) => (
+                std::slice::from_mut(&mut own.worker),
+                &own.table,
+                &own.corrections,
+            ),
+            None => (&mut self.workers[..], &self.table, &self.corrections),
         };
+        let threads = threads::worth_starting(workers.len(), search.budget.real_limit());
         let probing = self.settings.probing(&self.tablebases);
         let ranked = plan.ranked.then_some(&plan.moves[..]);
         let probes_at_root = ranked.map_or(0, |moves| moves.len() as u64);
@@ -175,14 +174,11 @@ impl Engine {
             budget: search.budget.for_threads(threads),
             signals: search.probe_time.signals,
             network: &self.network,
-            tt: plan.table.as_ref().unwrap_or(&self.table),
-            corrections: &self.corrections,
+            tt,
+            corrections,
             threads,
             probing: probing.filter(|_| plan.probes),
-            handicap: plan.handicap,
             shared: Shared {
-                nodes: result.statistics.nodes.into(),
-                granted_nodes: result.statistics.nodes.into(),
                 tablebase_hits: probes_at_root.into(),
                 ..Shared::default()
             },
@@ -208,7 +204,7 @@ impl Engine {
         };
         let lines = threads::search(
             &self.helpers,
-            &mut self.workers[..threads],
+            &mut workers[..threads],
             &job,
             &mut listener,
             &mut result.problems,

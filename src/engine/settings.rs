@@ -1,5 +1,7 @@
 //! The settings of an engine, and what follows from them for one search.
 
+use std::time::Duration;
+
 use super::{Depth, Limits};
 use crate::chess::Game;
 use crate::eval::wdl::Model;
@@ -21,11 +23,11 @@ const MAX_CONTEMPT: i32 = 1000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Milliseconds that each move costs outside the engine. They are kept back from every time limit.
-    pub move_overhead: i64,
+    /// What each move costs outside the engine. It is kept back from every time limit.
+    pub move_overhead: Duration,
     /// How many lines to find.
     pub multi_pv: usize,
-    /// Weakens play to this rating, from 600 to 2800. `None` is full strength.
+    /// Plays like a person of roughly this Lichess rating, from 600 to 2800. `None` is full strength.
     pub rating: Option<i64>,
     /// Searches for the truth rather than for a move to play: no book, no contempt and no `rating`.
     pub analysing: bool,
@@ -55,7 +57,7 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) const DEFAULT: Self = Self {
-        move_overhead: 10,
+        move_overhead: Duration::from_millis(10),
         multi_pv: 1,
         rating: None,
         analysing: false,

@@ -83,7 +83,13 @@ fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can
     ] {
         let signals = Signals::new(pondering);
         let probe_time = ProbeTime::new(&signals, None);
-        let plan = engine.plan(&game, &limits, &probe_time, &mut SearchResult::default());
+        let plan = engine.plan(
+            &game,
+            &limits,
+            Budget::default(),
+            &probe_time,
+            &mut SearchResult::default(),
+        );
         let job = Job {
             game: &game,
             moves: &plan.moves,
@@ -101,7 +107,6 @@ fn a_helper_ends_the_search_only_if_it_is_ahead_or_others_agree_and_its_line_can
             corrections: &engine.corrections,
             threads,
             probing: None,
-            handicap: None,
             shared: Shared {
                 depth: others_depth.into(),
                 votes_to_stop: others_votes.into(),
@@ -173,27 +178,6 @@ fn several_lines_are_distinct_ordered_and_bound_by_the_allowed_moves() {
         lines.iter().map(|line| line.moves[0]).collect::<Vec<_>>(),
         [allowed[0], allowed[2], allowed[1]]
     );
-}
-
-#[test]
-fn weak_play_follows_its_seed_and_sometimes_misses_a_hanging_queen() {
-    let mut engine = Engine::new().unwrap();
-    let game = Game::after("e4 e5 Nf3 Qh4");
-    let mut captures = |rating, seed| {
-        engine.settings.rating = Some(rating);
-        engine.set_seed(Some(seed));
-        engine.clear();
-        game.position()
-            .victim(engine.search(&game, &depth(4)).lines[0].moves[0])
-            == Some(crate::chess::Role::Queen)
-    };
-    let weak: Vec<bool> = (0..40).map(|seed| captures(600, seed)).collect();
-    assert!(weak.contains(&true) && weak.contains(&false));
-    assert_eq!(
-        weak,
-        (0..40).map(|seed| captures(600, seed)).collect::<Vec<_>>()
-    );
-    assert!((0..10).all(|seed| captures(2800, seed)));
 }
 
 #[test]
@@ -487,26 +471,6 @@ fn depth_one_is_quick_however_many_captures_there_are() {
 }
 
 #[test]
-fn weak_play_reports_the_true_score_of_the_move_that_it_chose() {
-    let mut engine = Engine::new().unwrap();
-    let game = Game::after("e4 e5 Nf3 Qh4");
-    engine.settings.rating = Some(600);
-    for seed in 0..30 {
-        engine.set_seed(Some(seed));
-        let mut reported = Vec::new();
-        let result = engine.search_with(&game, &depth(4), &Signals::default(), |report| {
-            if let Report::Lines(lines, _) = report {
-                reported.push(lines[0].moves[0]);
-            }
-        });
-        let line = &result.lines[0];
-        assert!(reported.iter().all(|&mv| mv == line.moves[0]));
-        let takes_queen = game.position().to_san(line.moves[0]) == "Nxh4";
-        assert_eq!(line.score > Score::estimate(400), takes_queen, "{line:?}");
-    }
-}
-
-#[test]
 fn a_clock_of_nodes_gives_the_same_game_every_time_and_runs_down() {
     let mut engine = Engine::new().unwrap();
     let game = Game::after("d4 d5");
@@ -524,33 +488,6 @@ fn a_clock_of_nodes_gives_the_same_game_every_time_and_runs_down() {
     assert!(
         (1000..100_000).contains(&first) && engine.search(&game, &limits).statistics.nodes == first
     );
-}
-
-#[test]
-fn a_weak_level_still_mates_a_bare_king() {
-    let mut weak = Engine::new().unwrap();
-    let mut strong = Engine::new().unwrap();
-    for (rating, fen) in [
-        (1000, "8/8/8/3k4/8/8/8/Q3K3 w - -"),
-        (1400, "8/8/8/3k4/8/8/8/R3K3 w - -"),
-    ] {
-        let mut game = Game::at(fen);
-        weak.settings.rating = Some(rating);
-        weak.set_seed(Some(1));
-        while game.outcome().is_none() {
-            let engine = if game.moves().len().is_multiple_of(2) {
-                &mut weak
-            } else {
-                &mut strong
-            };
-            game.play(engine.search(&game, &nodes(20_000)).lines[0].moves[0]);
-        }
-        assert!(
-            game.position().is_checkmate(),
-            "{rating} {}",
-            game.position().to_fen()
-        );
-    }
 }
 
 #[test]
@@ -611,8 +548,6 @@ fn analysis_is_as_from_a_fresh_engine_after_a_weakened_game_or_one_with_contempt
         engine.settings.rating = rating;
         engine.settings.contempt = contempt;
         engine.search(&game, &limits);
-        // A weakened search leaves the table alone, but not the histories.
-        engine.clear_histories();
         engine.settings.analysing = true;
         assert_eq!(engine.search(&game, &limits).lines, fresh);
     }

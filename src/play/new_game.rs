@@ -7,7 +7,7 @@ use super::clock::ChessClock;
 use super::refusal::{Reason, Refusal};
 use super::wire::Side;
 use crate::chess::{Color, Position, Variant};
-use crate::engine::Handicap;
+use crate::engine::RATINGS;
 
 const MAX_NAME_CHARACTERS: usize = 80;
 
@@ -52,10 +52,7 @@ impl NewGame {
             (None, Some(_)) => return Err(Reason::BadNumber.into()),
             (None, None) => Position::start(),
         };
-        if self
-            .rating
-            .is_some_and(|rating| !Handicap::RATINGS.contains(&rating))
-        {
+        if self.rating.is_some_and(|rating| !RATINGS.contains(&rating)) {
             return Err(Reason::BadNumber.into());
         }
         let clock = self

@@ -26,7 +26,7 @@ const MOVES_BEFORE_OFFER: u8 = 20;
 /// Never returns. Each round looks at the state afresh, so no wake-up can be missed.
 pub fn run(app: &App, mut engine: Engine) {
     // Saving a move and showing it take a while.
-    engine.settings.move_overhead = 50;
+    engine.settings.move_overhead = Duration::from_millis(50);
     loop {
         let mut state = app.lock();
         let board = state.board.clone();

@@ -79,9 +79,7 @@ impl<C: Kernels> Searcher<'_, C> {
         };
         let scale = p::material_base() + material;
         let typical_scale = p::material_base() + p::material_typical();
-        let handicap = self.job.handicap;
-        let misjudgement = handicap.map_or(0, |handicap| handicap.misjudgement(position));
-        Score::estimate(value * scale / typical_scale + misjudgement)
+        Score::estimate(value * scale / typical_scale)
     }
 
     /// How far the opponent's last move lowered the opponent's static evaluation. `None` if either

@@ -99,7 +99,8 @@ impl Limits {
     }
 }
 
-fn milliseconds(time: Duration) -> i64 {
+/// The search counts time in whole milliseconds, which may be negative.
+pub fn milliseconds(time: Duration) -> i64 {
     time.as_millis().try_into().unwrap_or(i64::MAX)
 }
 

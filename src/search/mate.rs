@@ -45,8 +45,7 @@ impl<C: Kernels> Searcher<'_, C> {
     /// The longest mate to look for now, in moves.
     fn length_to_prove(&self) -> Option<usize> {
         let is_affordable = self.nodes >= p::proof_unasked_nodes() as u64;
-        let tries_unasked = is_affordable && self.job.handicap.is_none();
-        let unasked = tries_unasked.then_some(p::proof_unasked_moves() as usize);
+        let unasked = is_affordable.then_some(p::proof_unasked_moves() as usize);
         self.job.limits.mate.or(unasked)
     }
 

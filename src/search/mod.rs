@@ -12,7 +12,7 @@
 //! | [`transposition`], [`correction`], [`repetition`], [`stack`], [`keys`] | what is remembered about positions |
 //! | [`limits`], [`signals`], [`time`] | when to stop |
 //! | [`mate_hunt`], [`mate`] | looking for a mate in a won game, and proving a short one |
-//! | [`tablebase`], [`handicap`] | endgame tables, weak play |
+//! | [`tablebase`], [`move_scores`] | endgame tables, and a score for every move |
 //! | [`params`] | the margins, depths and weights of all these |
 //!
 //! Several threads run this same search and help each other only through the tables that they share:
@@ -23,7 +23,6 @@ mod correction;
 mod deepening;
 mod evaluation;
 mod extensions;
-mod handicap;
 mod history;
 mod keys;
 mod learning;
@@ -31,6 +30,7 @@ mod limits;
 mod mate;
 mod mate_hunt;
 mod move_pruning;
+mod move_scores;
 mod node;
 mod params;
 mod picker;
@@ -52,9 +52,9 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 pub use correction::CorrectionHistory;
-pub use handicap::Handicap;
 use history::History;
-pub use limits::{Limits, TimeLeft};
+pub use limits::{Limits, TimeLeft, milliseconds};
+pub use move_scores::{Look, Pass};
 use node::Node;
 pub use params::{TUNABLES, Tunable};
 use repetition::Repetitions;
@@ -109,7 +109,6 @@ pub struct Job<'a> {
     pub corrections: &'a [CorrectionHistory],
     pub threads: usize,
     pub probing: Option<Probing<'a>>,
-    pub handicap: Option<Handicap>,
     pub shared: Shared,
 }
 
@@ -200,28 +199,16 @@ impl Job<'_> {
         self.signals.is_stopped()
             || self.shared.finished.load(Relaxed)
             || (out_of_time && !self.signals.is_pondering())
-            || self
-                .handicap
-                .is_some_and(|handicap| nodes >= handicap.nodes)
     }
 
     /// How many nodes a thread may search before it asks again. Handing them out in advance keeps
     /// all threads together within a node limit.
     fn grant_nodes(&self) -> u64 {
-        let wanted = match self.handicap {
-            Some(handicap) => {
-                let left = handicap
-                    .nodes
-                    .saturating_sub(self.shared.nodes.load(Relaxed));
-                left.clamp(1, POLL_INTERVAL)
-            }
-            None => POLL_INTERVAL,
-        };
         let Some(limit) = self.limits.nodes else {
-            return wanted;
+            return POLL_INTERVAL;
         };
-        let granted_before = self.shared.granted_nodes.fetch_add(wanted, Relaxed);
-        wanted.min(limit.saturating_sub(granted_before))
+        let granted_before = self.shared.granted_nodes.fetch_add(POLL_INTERVAL, Relaxed);
+        POLL_INTERVAL.min(limit.saturating_sub(granted_before))
     }
 
     /// What counts against the soft limit.
@@ -273,10 +260,29 @@ impl Worker {
         thread: usize,
         listener: &mut dyn FnMut(Report),
     ) -> Vec<Line> {
+        let lines = with_cpu!(Isa::chosen(), cpu => {
+            self.begin(cpu, job, thread, listener).iterative_deepening()
+        });
+        self.last_score = lines.first().map(|line| line.score);
+        lines
+    }
+
+    /// See [`move_scores`].
+    pub fn score_moves(&mut self, job: &Job, passes: &[Pass]) -> Vec<Vec<Option<Score>>> {
+        with_cpu!(Isa::chosen(), cpu => self.begin(cpu, job, 0, &mut |_| {}).score_moves(passes))
+    }
+
+    fn begin<'a, C>(
+        &'a mut self,
+        cpu: C,
+        job: &'a Job,
+        thread: usize,
+        listener: &'a mut dyn FnMut(Report),
+    ) -> Searcher<'a, C> {
         self.evaluator.restart(job.network, job.game.position());
         let history = &mut self.history[0];
         history.decay();
-        let lines = with_cpu!(Isa::chosen(), cpu => Searcher {
+        Searcher {
             cpu,
             job,
             thread,
@@ -300,9 +306,6 @@ impl Worker {
             votes_to_stop: false,
             stopped: false,
         }
-        .iterative_deepening());
-        self.last_score = lines.first().map(|line| line.score);
-        lines
     }
 }
 

@@ -4,33 +4,13 @@ use super::candidate::Candidate;
 use super::node::Node;
 use super::picker::MovePicker;
 use super::pruning::non_pawn_pieces;
-use super::{Depth, PLY, Searcher, params as p};
+use super::{Depth, PLY, params as p};
 use crate::chess::{Move, Position, Role, attacks};
-use crate::eval::{Kernels, Score};
-
-impl<C: Kernels> Searcher<'_, C> {
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn prunes_move(
-        &self,
-        node: &mut Node,
-        candidate: &Candidate,
-        picker: &mut MovePicker,
-    ) -> bool {
-        self.overlooks(node, candidate.mv) || prunes_move(node, candidate, picker)
-    }
-
-    /// Weakened play misses some moves on purpose.
-    #[inline(always)]
-    pub(super) fn overlooks(&self, node: &Node, mv: Move) -> bool {
-        self.job
-            .handicap
-            .is_some_and(|handicap| handicap.overlooks(node.position, mv, node.ply))
-    }
-}
+use crate::eval::Score;
 
 /// Nothing is pruned until some move avoids a forced loss, so that every mate reported is real.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn prunes_move(node: &mut Node, candidate: &Candidate, picker: &mut MovePicker) -> bool {
     if node.best_score.is_loss() || non_pawn_pieces(node.position).is_empty() {
         return false;

@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 
 use super::extensions::Singularity;
+use super::move_pruning::prunes_move;
 use super::picker::MovePicker;
 use super::transposition::{Bound, TtEntry};
 use super::{Depth, Searcher, params as p};
@@ -201,7 +202,7 @@ impl<C: Kernels> Searcher<'_, C> {
             }
             node.move_count += 1;
             let candidate = self.candidate(&node, mv);
-            if !T::ROOT && self.prunes_move(&mut node, &candidate, &mut picker) {
+            if !T::ROOT && prunes_move(&mut node, &candidate, &mut picker) {
                 continue;
             }
             let extension = match self.singular_extension::<T>(&mut node, &candidate) {
@@ -348,9 +349,6 @@ impl<C: Kernels> Searcher<'_, C> {
             node.alpha
         } else if node.position.in_check() {
             -Score::mate_at(node.ply)
-        } else if node.move_count > 0 {
-            // Only weakened play passes over every move.
-            node.static_eval
         } else {
             self.draw_score(node.ply)
         }
@@ -364,8 +362,9 @@ impl<C: Kernels> Searcher<'_, C> {
         if !T::ROOT && node.best_score > node.beta {
             node.best_score = node.best_score.towards(node.beta, 1, node.depth + 1);
         }
-        let is_later_line = T::ROOT && self.root.pv_index > 0;
-        if node.excluded.is_none() && !is_later_line {
+        let root_moves = self.root.moves.len() - self.root.pv_index;
+        let is_partial_root = T::ROOT && root_moves < node.position.count_moves();
+        if node.excluded.is_none() && !is_partial_root {
             self.store(
                 node,
                 node.depth,

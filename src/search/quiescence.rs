@@ -58,8 +58,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 break;
             };
             node.move_count += 1;
-            if may_prune && (self.overlooks(&node, mv) || self.prunes_capture(&mut node, mv, plies))
-            {
+            if may_prune && self.prunes_capture(&mut node, mv, plies) {
                 continue;
             }
             let child = self.make_move(&node, mv);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::error::OptionError;
 use super::output::Style;
 use super::printer::Printer;
-use crate::engine::{Engine, Handicap, Limits};
+use crate::engine::{Engine, Limits, RATINGS};
 
 pub struct Configuration {
     pub engine: Engine,
@@ -184,7 +184,7 @@ impl StrengthOptions {
 
     /// `None` is full strength.
     fn rating(&self) -> Option<i64> {
-        let (least, most) = Handicap::RATINGS.into_inner();
+        let (least, most) = RATINGS.into_inner();
         let top = Self::DEFAULT.skill;
         let of_skill = (self.skill < top).then(|| least + (most - least) * self.skill / top);
         self.limited.then_some(self.rating).or(of_skill)

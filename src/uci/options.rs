@@ -1,12 +1,13 @@
 //! The table of UCI options. `docs/uci.md` lists the same, and a test keeps the two in step.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::configuration::{Configuration, StrengthOptions, opponent_rating};
 use super::error::{OptionError, UciError};
 use crate::chess::Variant;
 use crate::engine::{
-    DEFAULT_HASH_MEGABYTES, Handicap, MAX_HASH_MEGABYTES, MAX_THREADS, Settings, TUNABLES, Tunable,
+    DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS, RATINGS, Settings, TUNABLES, Tunable,
 };
 use crate::text::{decode, excerpt};
 
@@ -90,8 +91,11 @@ const OPTIONS: &[(&str, OptionType)] = &[
     (
         "Move Overhead",
         Spin(
-            [DEFAULT.move_overhead, 0, 10_000],
-            store!(engine.settings.move_overhead),
+            [DEFAULT.move_overhead.as_millis() as i64, 0, 10_000],
+            |config, milliseconds| {
+                config.engine.settings.move_overhead = Duration::from_millis(milliseconds as u64);
+                Ok(())
+            },
         ),
     ),
     (
@@ -138,8 +142,8 @@ const OPTIONS: &[(&str, OptionType)] = &[
         Spin(
             [
                 StrengthOptions::DEFAULT.rating,
-                *Handicap::RATINGS.start(),
-                *Handicap::RATINGS.end(),
+                *RATINGS.start(),
+                *RATINGS.end(),
             ],
             store!(strength.rating),
         ),

@@ -5,6 +5,7 @@ mod data;
 mod files;
 mod flags;
 mod games;
+mod human;
 mod identity;
 mod magics;
 mod progress;
@@ -35,6 +36,10 @@ enum Command {
     Train(Box<train::TrainArgs>),
     /// Order a network's columns so that the engine runs it faster, with the same scores
     Reorder(reorder::ReorderArgs),
+    /// Train the model behind limited strength on people's games
+    TrainHuman(human::train::TrainArgs),
+    /// Compare that model with the people of the held-out games, as JSON
+    MeasureHuman(human::measure::MeasureArgs),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +62,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         // Inside the pool, the training loop hands out work without waking a thread each step.
         Command::Train(args) => rayon::scope(|_| train::run(&args))?,
         Command::Reorder(args) => reorder::run(&args)?,
+        Command::TrainHuman(args) => rayon::scope(|_| human::train::run(&args))?,
+        Command::MeasureHuman(args) => human::measure::run(&args)?,
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod checkpoint_1;
 mod feed;
 mod folder;
 mod loss;
-mod optimiser;
+pub mod optimiser;
 mod stack;
 mod strip;
 mod student;
