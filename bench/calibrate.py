@@ -116,9 +116,9 @@ def main() -> None:
         rows.append([f"{higher} against {lower}", score_text(result), elo_text(result)])
     write_section("performance.md", "levels", table(["`UCI_Elo`", "Games", "Elo (95%)"], rows))
 
-    rows = [likeness_row(comparison, sides[comparison["rating"]]) for comparison in measured["ratings"]]
+    likeness = [likeness_row(comparison, sides[comparison["rating"]]) for comparison in measured["ratings"]]
     head = ["Vezir; people", "Average loss", "Blunders", "1. e4 or 1. d4", "Castled by move 20"]
-    write_section("performance.md", "likeness", table(head, rows))
+    write_section("performance.md", "likeness", table(head, likeness))
 
 
 if __name__ == "__main__":

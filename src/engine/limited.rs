@@ -76,7 +76,7 @@ impl Engine {
     ) -> io::Result<Vec<Vec<Option<Score>>>> {
         let memory = match self.limited_memory.take() {
             Some(memory) => memory,
-            None => LimitedMemory::new(&self.network)?,
+            None => Box::new(LimitedMemory::new(&self.network)?),
         };
         let memory = self.limited_memory.insert(memory);
         memory.table.new_search();

@@ -59,8 +59,8 @@ pub struct Engine {
     workers: Vec<Worker>,
     /// One for each worker but the first.
     helpers: Vec<Helper>,
-    /// None until limited play first needs it in a game.
-    limited_memory: Option<LimitedMemory>,
+    /// None until limited play first needs it in a game. In a box, since callers may have small stacks.
+    limited_memory: Option<Box<LimitedMemory>>,
     book: Option<Book>,
     tablebases: Tablebases,
     /// What is left on the clock that `nodes_time` keeps, in milliseconds, once a game has begun.

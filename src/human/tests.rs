@@ -103,11 +103,12 @@ fn the_common_openings_come_with_no_book() {
 
 #[test]
 fn a_seed_gives_the_same_moves_and_a_higher_rating_sees_more() {
-    // Black's last move has left the queen open to a fork.
-    let game = Game::at("r1b1k2r/pp3ppp/2n1pq2/8/4p3/1BN5/PPP2PPP/R2QK2R w KQkq - 0 12");
-    let weak = tries(&game, 600, 40);
-    assert_eq!(weak, tries(&game, 600, 40));
-    assert!(count(&weak, &["Nxe4"]) < count(&tries(&game, 2800, 40), &["Nxe4"]));
+    let scholars_mate = Game::after("e4 e5 Bc4 Nc6 Qh5");
+    let defences = ["g6", "Qe7", "Qf6", "Nh6", "d5"];
+    let weak = tries(&scholars_mate, 600, 40);
+    assert_eq!(weak, tries(&scholars_mate, 600, 40));
+    assert!(count(&weak, &defences) < 36, "{weak:?}");
+    assert_eq!(count(&tries(&scholars_mate, 2800, 40), &defences), 40);
 }
 
 #[test]
