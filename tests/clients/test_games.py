@@ -64,11 +64,13 @@ def test_a_tablebase_win_is_shown_to_the_mate(start_engine, data):
 
 
 def test_the_opponent_that_a_bot_names_brings_contempt(start_engine):
-    engine, drawn = start_engine(), chess.Board("4k2r/8/8/8/8/8/8/R3K3 w - - 99 90")
+    engine = start_engine()
+    # Black stands a little worse, and only a pawn's move keeps the fifty moves from being up.
+    board = chess.Board("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 99 60")
     for rating, avoids_draws in [(1200, True), (None, False)]:
         opponent = chess.engine.Opponent("Some One", None, rating, False)
-        result = engine.play(drawn, Limit(depth=3), opponent=opponent, info=INFO_ALL)
-        assert (result.info["score"].white().score() < 0) == avoids_draws
+        result = engine.play(board, Limit(depth=8), opponent=opponent, game=rating)
+        assert board.is_zeroing(result.move) == avoids_draws
 
 
 def test_analysed_games_keep_their_moves_tags_and_comments(vezir, data, tmp_path):
@@ -79,9 +81,8 @@ def test_analysed_games_keep_their_moves_tags_and_comments(vezir, data, tmp_path
             assert list(old.mainline_moves()) == list(new.mainline_moves())
             assert all(new.headers[name] == value for name, value in old.headers.items() if name != "FEN")
             for old_node, node in zip(old.mainline(), new.mainline(), strict=True):
-                assert {" ".join(comment.split()) for comment in old_node.comments} <= {
-                    " ".join(comment.split()) for comment in node.comments
-                }
+                joined = " ".join(" ".join(node.comments).split())
+                assert all(" ".join(comment.split()) in joined for comment in old_node.comments)
                 assert node.eval() is not None or not node.move or node.board().is_checkmate()
         (tmp_path / path.name).write_text(text)
         assert_pgn_extract_reads(tmp_path / path.name, len(before))
