@@ -31,6 +31,16 @@ test("bench counts the nodes that the native program does", { skip: !process.env
   assert.equal(nodes(cli([CLI, "bench"]).stdout), nodes(native));
 });
 
+test("a seed gives the native program's limited moves", { skip: !process.env.VEZIR && "needs VEZIR" }, () => {
+  const options = ["UCI_LimitStrength value true", "UCI_Elo value 900", "Random Seed value 7"];
+  const commands = [...options.map((option) => `setoption name ${option}`), "position startpos moves e2e4 c7c5"];
+  const input = `${commands.join("\n")}\n${"go depth 3\n".repeat(20)}`;
+  const moves = (output) => output.match(/^bestmove \w+/gm);
+  const native = moves(execFileSync(process.env.VEZIR, { input, encoding: "utf8" }));
+  assert(new Set(native).size > 1);
+  assert.deepEqual(moves(cli([CLI], input).stdout), native);
+});
+
 test("it has the package's version, and says that it has one thread", async (context) => {
   const lines = await (await converse(context))("uci", /^uciok$/);
   const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url)));
