@@ -62,9 +62,18 @@ macro_rules! extension {
 extension!(Avx2, "x86_64", is_x86_feature_detected, "avx2" "fma" "bmi1" "bmi2" "popcnt" "lzcnt");
 extension!(
     Avx512, "x86_64", is_x86_feature_detected,
-    "avx512f" "avx512bw" "avx512vl" "avx512dq" "fma" "bmi1" "bmi2" "popcnt" "lzcnt"
+    "avx512f" "avx512bw" "avx512vl" "avx512dq" "avx2" "fma" "bmi1" "bmi2" "popcnt" "lzcnt"
 );
 extension!(Neon, "aarch64", is_aarch64_feature_detected, "neon");
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    /// The same CPU, with vectors of 256 bits. Detecting AVX-512 has found all that they need.
+    #[inline(always)]
+    pub fn narrowed(self) -> Avx2 {
+        Avx2(())
+    }
+}
 
 /// WebAssembly's vectors. A module cannot ask for them as it runs: it is built with them or without.
 #[cfg(target_feature = "simd128")]

@@ -5,8 +5,7 @@
 //! [incremental update](https://www.chessprogramming.org/Incremental_Updates). The updates are lazy: they
 //! wait until a score is needed, since many nodes get theirs from the transposition table.
 
-use bytemuck::{Pod, Zeroable, cast_slice};
-
+use super::blocks::{BLOCK_COLUMNS, ProductBlock};
 use super::difference::{Difference, Snapshot};
 use super::kernels::MAX_PRODUCTS;
 use super::placement::Placement;
@@ -17,21 +16,27 @@ use crate::chess::{Color, Position};
 use crate::cpu::{Isa, with_cpu};
 
 /// Room for the pairwise products, kept between calls so that it need not be cleared for each.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Products([u8; MAX_PRODUCTS]);
+type Products = [ProductBlock; MAX_PRODUCTS / BLOCK_COLUMNS];
+
+/// Whether a ply has its accumulators.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Ready,
+    Waiting,
+    /// It is waiting too, but will never be asked for a score.
+    InCheck,
+}
 
 /// One thread's stack of accumulators. Each ply has its own, so taking a move back costs nothing: the
 /// earlier ply's are still there.
 pub struct Evaluator {
     /// By ply, then side, then tile.
     accumulators: Vec<SumTile>,
-    /// By ply.
+    /// By ply, like the next.
     boards: Vec<Snapshot>,
+    states: [State; MAX_PLY + 1],
     /// The ply at the end of the line.
     top: usize,
-    /// The accumulators are up to date as far as this ply.
-    current: usize,
     refresh_table: RefreshTable,
     difference: Difference,
     products: Box<Products>,
@@ -44,7 +49,7 @@ impl Evaluator {
             accumulators: bytemuck::zeroed_vec((MAX_PLY + 1) * 2 * network.shape().tiles()),
             boards: vec![Snapshot::EMPTY; MAX_PLY + 1],
             top: 0,
-            current: 0,
+            states: [State::Ready; _],
             refresh_table: RefreshTable::new(network),
             difference: Difference::default(),
             products: bytemuck::zeroed_box(),
@@ -54,7 +59,6 @@ impl Evaluator {
     /// Starts a new line at `root`, and returns its score.
     pub fn restart(&mut self, network: &Network, root: &Position) -> Score {
         self.top = 0;
-        self.current = 0;
         self.boards[0].board = Placement::of(root);
         self.boards[0].update_from_board(network.shape());
         let accumulators = self.accumulators.chunks_mut(network.shape().tiles());
@@ -72,13 +76,17 @@ impl Evaluator {
     pub fn push(&mut self, child: &Position) {
         self.top += 1;
         self.boards[self.top].board = Placement::of(child);
+        self.states[self.top] = if child.in_check() {
+            State::InCheck
+        } else {
+            State::Waiting
+        };
     }
 
     /// Takes the last move back.
     #[inline(always)]
     pub fn pop(&mut self) {
         self.top -= 1;
-        self.current = self.current.min(self.top);
     }
 
     /// The score of `position`, which is the end of the line.
@@ -87,12 +95,7 @@ impl Evaluator {
         cpu.run(
             #[inline(always)]
             || {
-                // The plies on the way are brought up to date too, since their other children will start
-                // from them.
-                while self.current < self.top {
-                    self.current += 1;
-                    self.catch_up(cpu, network, self.current);
-                }
+                self.catch_up(cpu, network);
                 let tiles = network.shape().tiles();
                 // The accumulators belong to colours, so that each follows from its parent. Putting the side
                 // to move's first is how the network learns whose turn it is.
@@ -106,23 +109,51 @@ impl Evaluator {
                 network.score(
                     cpu,
                     position,
-                    [cast_slice(ours), cast_slice(theirs)],
-                    &mut self.products.0,
+                    [ours.as_flattened(), theirs.as_flattened()],
+                    &mut *self.products,
                 )
             },
         )
     }
 
-    /// Makes a ply's accumulators from its parent's.
+    /// Brings the end of the line up to date. So are most plies on the way, since their other children
+    /// will start from them.
     #[inline(always)]
-    fn catch_up(&mut self, cpu: impl Kernels, network: &Network, ply: usize) {
+    fn catch_up(&mut self, cpu: impl Kernels, network: &Network) {
+        let mut ready = self.top;
+        while self.states[ready] != State::Ready {
+            ready -= 1;
+        }
+        for ply in ready + 1..self.top + 1 {
+            if ply == self.top || !self.is_fleeting(ply) {
+                self.update(cpu, network, ready, ply);
+                ready = ply;
+            }
+        }
+    }
+
+    /// Whether a ply is better passed over. A position in check has few children. And if the next move
+    /// takes the piece that has just moved, much of the two updates would cancel out.
+    #[inline(always)]
+    fn is_fleeting(&self, ply: usize) -> bool {
+        let board = &self.boards[ply].board;
+        let by_last_move = board.differences(&self.boards[ply - 1].board);
+        let by_next_move = board.differences(&self.boards[ply + 1].board);
+        self.states[ply] == State::InCheck || (by_last_move & by_next_move).any()
+    }
+
+    /// Makes a ply's accumulators from those of an `earlier` one.
+    #[inline(always)]
+    fn update(&mut self, cpu: impl Kernels, network: &Network, earlier: usize, ply: usize) {
         let shape = network.shape();
         let tiles = shape.tiles();
+        self.states[ply] = State::Ready;
         self.boards[ply].update_from_board(shape);
-        let parent = &self.boards[ply - 1];
+        let parent = &self.boards[earlier];
         let child = &self.boards[ply];
         self.difference.find(shape, [parent, child]);
-        let (before, after) = self.accumulators[2 * (ply - 1) * tiles..].split_at_mut(2 * tiles);
+        let (before, after) = self.accumulators.split_at_mut(2 * ply * tiles);
+        let before = &before[2 * earlier * tiles..];
         for side in 0..2 {
             let before = &before[side * tiles..];
             let after = &mut after[side * tiles..][..tiles];
@@ -143,22 +174,13 @@ impl Evaluator {
         let score = with_cpu!(isa, cpu => self.evaluate(cpu, network, position));
         let fen = position.to_fen();
         let fresh = Color::ALL.map(|color| network.accumulate(&Placement::of(position), color));
+        let fresh = fresh.map(|sums| super::blocks::SumBlock::split(&sums));
         let tiles = 2 * network.shape().tiles();
-        assert!(
-            cast_slice::<_, i16>(&self.accumulators[self.top * tiles..][..tiles]) == fresh.concat(),
-            "{fen}"
-        );
+        let kept = self.accumulators[self.top * tiles..][..tiles].as_flattened();
+        assert!(kept == fresh.concat(), "{fen}");
         let fresh = [position.side(), !position.side()].map(|color| &fresh[color.index()][..]);
-        assert_eq!(
-            score,
-            network.score(
-                crate::cpu::Portable,
-                position,
-                fresh,
-                &mut [0; MAX_PRODUCTS]
-            ),
-            "{fen}"
-        );
+        let recounted = network.score(crate::cpu::Portable, position, fresh, &mut *self.products);
+        assert_eq!(score, recounted, "{fen}");
     }
 }
 

@@ -196,14 +196,16 @@ impl Network {
         } else if header.checksum != header.checksum_with(weights) {
             return Err(NetworkError::Checksum);
         }
-        let mut network = Self::zeroed(shape)?;
+        let mut network = Self::blank(shape)?;
         let mut unread = Unread(weights);
-        match header.version {
-            1 => (0..PIECE_FEATURES).for_each(|feature| unread.fill(network.row_mut(feature))),
-            _ => network.read_means_and_differences(&mut unread),
+        let mut plain_rows = 0..shape.features();
+        if header.version > 1 {
+            network.read_piece_rows(&mut unread);
+            plain_rows.start = PIECE_FEATURES;
         }
-        (PIECE_FEATURES..shape.features())
-            .for_each(|feature| unread.fill(network.row_mut(feature)));
+        for feature in plain_rows {
+            network.set_row(feature, cast_slice(unread.take(shape.width)));
+        }
         unread.fill(network.bias_mut());
         for bucket in 0..OUTPUT_BUCKETS {
             unread.fill(network.first_weights_mut(bucket));
@@ -212,15 +214,17 @@ impl Network {
         Ok(network)
     }
 
-    fn read_means_and_differences(&mut self, unread: &mut Unread) {
+    fn read_piece_rows(&mut self, unread: &mut Unread) {
         let shape = self.shape();
+        let mut row = vec![0; shape.width];
         for piece_square in 0..PIECE_SQUARES {
             let means = unread.take(shape.width);
             for feature in in_each_king_bucket(piece_square) {
                 let parts = means.iter().zip(unread.take(shape.width));
-                for (weight, (mean, &difference)) in self.row_mut(feature).iter_mut().zip(parts) {
+                for (weight, (mean, &difference)) in row.iter_mut().zip(parts) {
                     *weight = mean.wrapping_add(difference).cast_signed();
                 }
+                self.set_row(feature, &row);
             }
         }
     }
@@ -230,7 +234,7 @@ impl Network {
         let shape = self.shape();
         let mut weights = Vec::new();
         for piece_square in 0..PIECE_SQUARES {
-            let rows: Vec<&[i8]> = in_each_king_bucket(piece_square)
+            let rows: Vec<Vec<i8>> = in_each_king_bucket(piece_square)
                 .map(|feature| self.row(feature))
                 .collect();
             let sum = |column: usize| rows.iter().map(|row| f32::from(row[column])).sum::<f32>();
@@ -240,15 +244,13 @@ impl Network {
             weights.extend(cast_slice::<_, u8>(&means));
             // A difference may not fit a byte. It wraps, and wraps back when it is read.
             for row in rows {
-                weights.extend(
-                    row.iter()
-                        .zip(&means)
-                        .map(|(weight, &mean)| weight.wrapping_sub(mean) as u8),
-                );
+                let parts = row.iter().zip(&means);
+                weights.extend(parts.map(|(weight, &mean)| weight.wrapping_sub(mean) as u8));
             }
         }
-        (PIECE_FEATURES..shape.features())
-            .for_each(|feature| weights.extend(cast_slice::<_, u8>(self.row(feature))));
+        for feature in PIECE_FEATURES..shape.features() {
+            weights.extend(cast_slice::<_, u8>(&self.row(feature)));
+        }
         weights.extend(cast_slice::<_, u8>(self.bias()));
         for (bucket, stack) in self.stacks.iter().enumerate() {
             weights.extend(cast_slice::<_, u8>(self.first_weights(bucket)));

@@ -4,8 +4,9 @@
 //! output bucket, and the number of pieces picks one. The others cost no time.
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
 
+use super::blocks::{ProductBlock, SumBlock};
 use super::kernels::{ACTIVATION_BITS, FIRST_OUTPUTS, Kernels};
 use super::{Network, Score};
 use crate::chess::Position;
@@ -46,16 +47,31 @@ impl Network {
         &self,
         cpu: impl Kernels,
         position: &Position,
-        accumulators: [&[i16]; 2],
-        products: &mut [u8],
+        accumulators: [&[SumBlock]; 2],
+        products: &mut [ProductBlock],
     ) -> Score {
-        let shape = self.shape();
         let bucket = output_bucket(position.occupied().len());
-        let (ours, theirs) = products[..shape.width].split_at_mut(shape.width / 2);
-        cpu.multiply_pairs(accumulators[0], ours);
-        cpu.multiply_pairs(accumulators[1], theirs);
-        let sums = cpu.first_layer(&products[..shape.width], self.first_weights(bucket));
-        Score::estimate(self.stacks[bucket].finish(sums) as i32)
+        cpu.run_dense_layers(
+            #[inline(always)]
+            || {
+                let half = accumulators[0].len() / 2;
+                let products = &mut products[..2 * half];
+                let (ours, theirs) = products.split_at_mut(half);
+                multiply_pairs(accumulators[0], ours);
+                multiply_pairs(accumulators[1], theirs);
+                let sums = cpu.first_layer(cast_slice(products), self.first_weights(bucket));
+                Score::estimate(self.stacks[bucket].finish(sums) as i32)
+            },
+        )
+    }
+}
+
+/// Multiplies an accumulator's first half by its second.
+#[inline(always)]
+fn multiply_pairs(accumulator: &[SumBlock], products: &mut [ProductBlock]) {
+    let (first, second) = accumulator.split_at(products.len());
+    for ((products, first), second) in products.iter_mut().zip(first).zip(second) {
+        first.multiply(second, products);
     }
 }
 

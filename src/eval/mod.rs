@@ -8,12 +8,13 @@
 //! |---|---|
 //! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`sides`], [`control`], [`tactics`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
-//! | Pairwise multiplication turns the two accumulators into bytes | [`kernels`] |
-//! | The small dense layers of one output bucket turn those into a score | [`layer_stack`] |
+//! | Pairwise multiplication turns the two accumulators into bytes | [`blocks`] |
+//! | The small dense layers of one output bucket turn those into a score | [`layer_stack`], [`kernels`] |
 //!
 //! [`network`] holds the weights, and [`mod@file`] reads and writes them.
 
 mod accumulator;
+mod blocks;
 mod control;
 mod difference;
 pub(crate) mod endgame;
@@ -45,6 +46,7 @@ pub use score::{Score, UciScore};
 /// The network's features, arithmetic and file: all that the engine and the trainer in `tools/` must agree on.
 pub mod format {
     pub use super::accumulator::Evaluator;
+    pub use super::blocks::product;
     pub use super::difference::Difference;
     pub use super::features::*;
     pub use super::file::NetworkError;

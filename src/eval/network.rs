@@ -5,17 +5,16 @@
 
 use std::io;
 
+use super::blocks::WeightBlock;
 use super::difference::Difference;
 use super::features::Feature;
 use super::kernels::GroupWeights;
 use super::layer_stack::{LayerStack, OUTPUT_BUCKETS};
 use super::placement::Placement;
-use super::shape::{Shape, TILE_COLUMNS};
+use super::rows::WeightTile;
+use super::shape::Shape;
 use crate::chess::Color;
 use crate::memory::Pages;
-
-/// Some columns of one feature's row.
-type WeightTile = [i8; TILE_COLUMNS];
 
 /// It never changes during a search, so all threads share one. The large arrays lie in large pages, since
 /// rows are read at random.
@@ -34,6 +33,14 @@ pub struct Network {
 impl Network {
     /// `shape` must have passed [`Shape::validate`].
     pub fn zeroed(shape: Shape) -> io::Result<Self> {
+        let mut network = Self::blank(shape)?;
+        let zeros = vec![0; shape.width];
+        (0..shape.features()).for_each(|feature| network.set_row(feature, &zeros));
+        Ok(network)
+    }
+
+    /// The same, for a caller that will set every row.
+    pub(super) fn blank(shape: Shape) -> io::Result<Self> {
         Ok(Self {
             shape,
             rows: Pages::zeroed(shape.features() * shape.tiles())?,
@@ -56,12 +63,19 @@ impl Network {
         move |feature| &rows[usize::from(feature) * tiles]
     }
 
-    pub fn row(&self, feature: usize) -> &[i8] {
-        &self.rows.as_flattened()[feature * self.shape.width..][..self.shape.width]
+    /// A feature's weights, by column.
+    pub fn row(&self, feature: usize) -> Vec<i8> {
+        let tiles = self.shape.tiles();
+        let blocks = self.rows[feature * tiles..][..tiles].as_flattened();
+        blocks.iter().flat_map(WeightBlock::weights).collect()
     }
 
-    pub fn row_mut(&mut self, feature: usize) -> &mut [i8] {
-        &mut self.rows.as_flattened_mut()[feature * self.shape.width..][..self.shape.width]
+    pub fn set_row(&mut self, feature: usize, weights: &[i8]) {
+        assert_eq!(weights.len(), self.shape.width);
+        let blocks = self.rows[feature * self.shape.tiles()..].as_flattened_mut();
+        for (block, weights) in blocks.iter_mut().zip(weights.as_chunks().0) {
+            *block = WeightBlock::new(weights);
+        }
     }
 
     pub fn bias(&self) -> &[i16] {
@@ -87,7 +101,7 @@ impl Network {
     pub fn accumulate(&self, board: &Placement, color: Color) -> Vec<i16> {
         let mut sums = self.bias.clone();
         for &feature in Difference::default().active(self.shape, board)[color.index()] {
-            for (sum, &weight) in sums.iter_mut().zip(self.row(feature.into())) {
+            for (sum, weight) in sums.iter_mut().zip(self.row(feature.into())) {
                 *sum = sum.wrapping_add(weight.into());
             }
         }

@@ -4,6 +4,7 @@
 //! refreshed. The table keeps the last board summed from each perspective. The new board is usually much
 //! like that one, so only their differences need adding. See [NNUE](https://www.chessprogramming.org/NNUE).
 
+use super::blocks::SumBlock;
 use super::difference::{Difference, Snapshot};
 use super::features::Perspective;
 use super::rows::SumTile;
@@ -21,14 +22,8 @@ pub struct RefreshTable {
 impl RefreshTable {
     pub fn new(network: &Network) -> Self {
         // Each entry starts as the empty board, whose accumulator is the bias.
-        let empty: Vec<SumTile> = network
-            .bias()
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(SumTile)
-            .collect();
+        let empty = SumBlock::split(network.bias());
+        let empty: &[SumTile] = empty.as_chunks().0;
         Self {
             accumulators: empty.repeat(Perspective::COUNT),
             boards: vec![Snapshot::EMPTY; Perspective::COUNT],

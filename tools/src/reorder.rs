@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use vezir::chess::Color;
-use vezir::network::{FIRST_OUTPUTS, Kernels, Network, OUTPUT_BUCKETS, Placement, Portable};
+use vezir::network::{FIRST_OUTPUTS, Network, OUTPUT_BUCKETS, Placement, product};
 
 use crate::data::dataset::Dataset;
 use crate::files;
@@ -56,9 +56,10 @@ fn reorder(network: &mut Network, examples: &[Placement]) {
 }
 
 fn products(network: &Network, board: &Placement, color: Color) -> Vec<u8> {
-    let mut products = vec![0; network.shape().width / 2];
-    Portable.multiply_pairs(&network.accumulate(board, color), &mut products);
-    products
+    let sums = network.accumulate(board, color);
+    let (first, second) = sums.split_at(sums.len() / 2);
+    let pairs = first.iter().zip(second);
+    pairs.map(|(&a, &b)| product(a, b) as u8).collect()
 }
 
 /// Greedy: a group starts with the busiest product left. It takes those that are often live while it is
@@ -100,7 +101,11 @@ fn permute(network: &mut Network, order: &[usize]) {
     let sources: Vec<usize> = (0..shape.width)
         .map(|i| order[i % half] + i / half * half)
         .collect();
-    (0..shape.features()).for_each(|feature| pick(network.row_mut(feature), &sources));
+    for feature in 0..shape.features() {
+        let mut row = network.row(feature);
+        pick(&mut row, &sources);
+        network.set_row(feature, &row);
+    }
     pick(network.bias_mut(), &sources);
     for bucket in 0..OUTPUT_BUCKETS {
         let weights = network.first_weights_mut(bucket);

@@ -515,8 +515,8 @@ fn what_the_released_tools_wrote_opens_whole() {
         ["old", "old-on", "new-on"].map(|run| shop.network(&format!("{run}/network.nnue")));
     let distance = |a: &Network, b: &Network| -> u32 {
         (0..12_288)
-            .flat_map(|i| a.row(i).iter().zip(b.row(i)))
-            .map(|(a, b)| u32::from(a.abs_diff(*b)))
+            .flat_map(|i| a.row(i).into_iter().zip(b.row(i)))
+            .map(|(a, b)| u32::from(a.abs_diff(b)))
             .sum()
     };
     assert!(

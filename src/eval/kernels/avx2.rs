@@ -1,43 +1,17 @@
-//! The kernels in vectors of 256 bits.
+//! The kernel in vectors of 256 bits.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST_OUTPUTS, GroupWeights, Kernels, MAX_PRODUCTS};
+use super::{FIRST_OUTPUTS, GroupWeights, Kernels, MAX_PRODUCTS};
 use crate::cpu::Avx2;
 
 impl Kernels for Avx2 {
     #[inline(always)]
-    fn multiply_pairs(self, accumulator: &[i16], products: &mut [u8]) {
-        // SAFETY: `self` proves that the CPU has AVX2.
-        unsafe { multiply_pairs(accumulator, products) }
-    }
-
-    #[inline(always)]
     fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe { first_layer(products, weights) }
-    }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn multiply_pairs(accumulator: &[i16], products: &mut [u8]) {
-    let zero = _mm256_setzero_si256();
-    let most = _mm256_set1_epi16(ACTIVATION_MAX);
-    let clip = |sums| _mm256_min_epi16(_mm256_max_epi16(sums, zero), most);
-    let multiply = |a, b| {
-        _mm256_srli_epi16::<{ ACTIVATION_BITS as i32 }>(_mm256_mullo_epi16(clip(a), clip(b)))
-    };
-    let (low, high) = accumulator.split_at(products.len());
-    let factors = low.as_chunks::<32>().0.iter().zip(high.as_chunks::<32>().0);
-    for (bytes, (&a, &b)) in products.as_chunks_mut::<32>().0.iter_mut().zip(factors) {
-        let a: [__m256i; 2] = cast(a);
-        let b: [__m256i; 2] = cast(b);
-        let packed = _mm256_packus_epi16(multiply(a[0], b[0]), multiply(a[1], b[1]));
-        // Packing interleaves its two inputs by halves.
-        *bytes = cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed));
     }
 }
 
@@ -74,7 +48,7 @@ static PLACES: [u64; 256] = {
 /// and hands each to `add` with its weights. A few empty groups may come too.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn for_live_groups(
+fn for_live_groups(
     products: &[u8],
     weights: &[GroupWeights],
     mut add: impl FnMut([u8; 4], GroupWeights),

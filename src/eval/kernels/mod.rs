@@ -1,5 +1,5 @@
-//! The [SIMD](https://www.chessprogramming.org/SIMD_and_SWAR_Techniques) steps that the compiler cannot
-//! vectorise well by itself: packing the products into bytes, and the first dense layer, a matrix of bytes.
+//! The [SIMD](https://www.chessprogramming.org/SIMD_and_SWAR_Techniques) step that the compiler cannot
+//! vectorise well by itself: the first dense layer, a matrix of bytes.
 //! The other loops of the network are plain Rust that it vectorises for each [`Cpu`].
 //!
 //! All kernels give exactly the same numbers.
@@ -28,17 +28,10 @@ pub const FIRST_OUTPUTS: usize = 16;
 pub type GroupWeights = [[i8; 4]; FIRST_OUTPUTS];
 
 pub trait Kernels: Cpu {
-    /// Pairwise multiplication: clips an accumulator, and multiplies its first half by its second. A product
-    /// says "this and that", which no sum can, and it halves the inputs of the next layer.
-    ///
-    /// There is a multiple of 64 `products`, and twice as many sums.
+    /// Calls `work`, which runs the layers after the accumulators, with the vectors that suit them.
     #[inline(always)]
-    fn multiply_pairs(self, accumulator: &[i16], products: &mut [u8]) {
-        let (low, high) = accumulator.split_at(products.len());
-        for ((product, &a), &b) in products.iter_mut().zip(low).zip(high) {
-            *product = ((a.clamp(0, ACTIVATION_MAX) * b.clamp(0, ACTIVATION_MAX))
-                >> ACTIVATION_BITS) as u8;
-        }
+    fn run_dense_layers<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
     }
 
     /// The products times a matrix. There is a multiple of 128 of them, up to [`MAX_PRODUCTS`], and none
@@ -69,33 +62,6 @@ mod tests {
     use crate::cpu::{Isa, with_cpu};
 
     const WIDTHS: [usize; 3] = [128, 384, MAX_PRODUCTS];
-
-    #[test]
-    fn all_kernels_clip_and_multiply_alike() {
-        let mut rng = StdRng::seed_from_u64(1);
-        let mut sum = |_| {
-            if rng.random_ratio(1, 4) {
-                rng.random()
-            } else {
-                rng.random_range(-20..150)
-            }
-        };
-        for width in WIDTHS {
-            let sums: Vec<i16> = (0..width).map(&mut sum).collect();
-            let product =
-                |i: usize| (sums[i].clamp(0, 127) * sums[width / 2 + i].clamp(0, 127) / 128) as u8;
-            for isa in Isa::available() {
-                let mut products = vec![255; width / 2];
-                with_cpu!(isa, cpu => cpu.multiply_pairs(&sums, &mut products));
-                assert_eq!(
-                    products,
-                    (0..width / 2).map(product).collect::<Vec<_>>(),
-                    "{}",
-                    isa.name()
-                );
-            }
-        }
-    }
 
     #[test]
     fn all_kernels_agree_on_extreme_weights_and_on_sparse_products() {
@@ -134,7 +100,9 @@ mod tests {
                 );
                 #[cfg(target_arch = "x86_64")]
                 if let Isa::Avx512(cpu) = isa {
-                    assert_eq!(cpu.first_layer_without_vnni(&products, &weights), expected);
+                    for halves in [false, true] {
+                        assert_eq!(cpu.first_layer_in(halves, &products, &weights), expected);
+                    }
                 }
                 #[cfg(target_arch = "aarch64")]
                 if let Isa::Neon(cpu) = isa {

@@ -1,31 +1,14 @@
-//! The kernels for WebAssembly. Its vectors have no product of bytes, so the first layer widens them to
+//! The kernel for WebAssembly. Its vectors have no product of bytes, so the first layer widens them to
 //! 16 bits, and gains all the more by passing over the inputs that are zero.
 
 use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{ACTIVATION_BITS, ACTIVATION_MAX, FIRST_OUTPUTS, GroupWeights, Kernels};
+use super::{FIRST_OUTPUTS, GroupWeights, Kernels};
 use crate::cpu::Simd128;
 
 impl Kernels for Simd128 {
-    #[inline(always)]
-    fn multiply_pairs(self, accumulator: &[i16], products: &mut [u8]) {
-        let clip =
-            |sums: v128| i16x8_min(i16x8_max(sums, i16x8_splat(0)), i16x8_splat(ACTIVATION_MAX));
-        let multiply = |a, b| u16x8_shr(i16x8_mul(clip(a), clip(b)), ACTIVATION_BITS);
-        let (low, high) = accumulator.split_at(products.len());
-        let pairs = low.as_chunks::<16>().0.iter().zip(high.as_chunks::<16>().0);
-        for (bytes, (&a, &b)) in products.as_chunks_mut::<16>().0.iter_mut().zip(pairs) {
-            let a: [v128; 2] = cast(a);
-            let b: [v128; 2] = cast(b);
-            *bytes = cast(u8x16_narrow_i16x8(
-                multiply(a[0], b[0]),
-                multiply(a[1], b[1]),
-            ));
-        }
-    }
-
     #[inline(always)]
     fn first_layer(self, products: &[u8], weights: &[GroupWeights]) -> [i32; FIRST_OUTPUTS] {
         // Each vector holds two halves of the sums for each of two outputs.

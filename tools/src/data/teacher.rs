@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use vezir::chess::{Bitboard, Color, Piece, Position, Role, Square};
 use vezir::network::{
     FIRST_OUTPUTS, GroupWeights, MAX_PRODUCTS, OUTPUT_BUCKETS, Pages, TILE_COLUMNS, output_bucket,
+    product,
 };
 
 use crate::simd::Vectors;
@@ -114,7 +115,11 @@ impl<'a> TeacherEvaluator<'a> {
                 &mut self.refresh_table[color.index() * 64 + position.king(color).index()];
             accumulator.refresh(self.teacher, position, color);
             let products = &mut self.products[half * width / 2..][..width / 2];
-            cpu.multiply_pairs(bytemuck::cast_slice(&accumulator.sums), products);
+            let sums: &[i16] = bytemuck::cast_slice(&accumulator.sums);
+            let (first, second) = sums.split_at(width / 2);
+            for ((byte, &a), &b) in products.iter_mut().zip(first).zip(second) {
+                *byte = product(a, b) as u8;
+            }
             piece_square += sign * accumulator.piece_square[bucket];
         }
         let stack = &self.teacher.stacks[bucket];

@@ -250,7 +250,7 @@ impl Tile {
             } else {
                 0
             };
-            self.own[feature + shift] = gather(network.row(feature), tile);
+            self.own[feature + shift] = gather(&network.row(feature), tile);
         }
         for (feature, own) in self.own[..PIECE_FEATURES].iter().enumerate() {
             let share = own.map(|half| half.map(|weight| weight / KING_BUCKETS as f32));
@@ -274,7 +274,9 @@ impl Tile {
         for feature in 0..network.shape().features() {
             let weights = [0, 1]
                 .map(|half| std::array::from_fn(|i| self.rounded[feature].factors(i)[half] as i8));
-            scatter(weights, network.row_mut(feature), tile);
+            let mut row = network.row(feature);
+            scatter(weights, &mut row, tile);
+            network.set_row(feature, &row);
         }
     }
 }
