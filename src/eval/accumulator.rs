@@ -233,10 +233,12 @@ mod tests {
         for shape in [
             Shape {
                 tactics: true,
+                king_buckets: 1,
                 ..plain
             },
             Shape {
                 pawn_pairs: true,
+                king_buckets: 4,
                 ..plain
             },
             full,

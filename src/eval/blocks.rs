@@ -39,9 +39,9 @@ impl WeightBlock {
         Self(words)
     }
 
-    pub fn weights(&self) -> impl Iterator<Item = i8> {
+    pub fn weights(&self) -> [i8; BLOCK_COLUMNS] {
         let unpack = |word: i16| [((word & 255) - OFFSET) as i8, (word >> 8) as i8];
-        self.0.into_iter().flat_map(unpack)
+        bytemuck::cast(self.0.map(unpack))
     }
 }
 
@@ -136,7 +136,7 @@ mod tests {
         for _ in 0..1000 {
             let weights: [i8; BLOCK_COLUMNS] = from_fn(|_| rng.random());
             let packed = WeightBlock::new(&weights);
-            assert!(packed.weights().eq(weights));
+            assert_eq!(packed.weights(), weights);
             let sign = if rng.random() {
                 block.add(&packed);
                 1

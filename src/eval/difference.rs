@@ -45,13 +45,13 @@ impl Snapshot {
     pub const EMPTY: Self = Self {
         board: Placement::EMPTY,
         tactics: [Bitboard::EMPTY; _],
-        perspectives: [Perspective::new(Color::White, Square::new(0)); 2],
+        perspectives: [Perspective::new(1, Color::White, Square::new(0)); 2],
     };
 
     /// Works out the perspectives and the tactics of a new `board`.
     #[inline(always)]
     pub fn update_from_board(&mut self, shape: Shape) {
-        self.perspectives = Perspective::both(&self.board);
+        self.perspectives = Perspective::both(shape.king_buckets, &self.board);
         if shape.tactics {
             self.tactics = tactics(&self.board);
         }
@@ -129,7 +129,7 @@ impl Difference {
             }
         }
         if shape.tactics {
-            self.find_tactics(snapshots, changed);
+            self.find_tactics(shape.piece_features() as Feature, snapshots, changed);
         }
         let pawns = from.board.role(Role::Pawn) | to.board.role(Role::Pawn);
         if shape.pawn_pairs && (changed & pawns).any() {
@@ -139,7 +139,12 @@ impl Difference {
 
     /// A tactical feature differs if only one board has it on that square, or if the piece there differs.
     #[inline(always)]
-    fn find_tactics(&mut self, snapshots @ [from, to]: [&Snapshot; 2], changed: Bitboard) {
+    fn find_tactics(
+        &mut self,
+        first_feature: Feature,
+        snapshots @ [from, to]: [&Snapshot; 2],
+        changed: Bitboard,
+    ) {
         // The squares to list, at `16 * board + tactic`.
         let mut targets = [Bitboard::EMPTY; 2 * 16];
         // A bit for each of those sets that is not empty.
@@ -163,7 +168,7 @@ impl Difference {
             unfinished ^= u32::from(targets[set].is_empty()) << set;
             let side = piece.color().index();
             let feature = to.perspectives[side].tactical_feature(tactic, target);
-            self.push_if(true, which, side, feature);
+            self.push_if(true, which, side, first_feature + feature);
         }
     }
 
@@ -195,7 +200,7 @@ impl Difference {
 mod tests {
     use super::*;
     use crate::chess::{Position, Variant};
-    use crate::eval::features::{PIECE_FEATURES, TACTICAL_FEATURES};
+    use crate::eval::features::TACTICAL_FEATURES;
 
     /// The tactics and pawn pairs, counted from the first tactic.
     fn relations(fen: &str, color: Color) -> Vec<usize> {
@@ -203,7 +208,7 @@ mod tests {
         let mut found: Vec<usize> = Difference::default().active(Shape::LARGEST, &board)
             [color.index()]
         .iter()
-        .filter_map(|&feature| usize::from(feature).checked_sub(PIECE_FEATURES))
+        .filter_map(|&feature| usize::from(feature).checked_sub(Shape::LARGEST.piece_features()))
         .collect();
         found.sort_unstable();
         found

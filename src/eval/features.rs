@@ -3,7 +3,7 @@
 //!
 //! | Features | One is active for | How many |
 //! |---|---|---|
-//! | Pieces | each piece on its square, in the own king's bucket | 16 × 12 × 64 |
+//! | Pieces | each piece on its square, in the own king's bucket | 12 × 64 in each bucket |
 //! | Tactical | each [`Tactic`] that is true of an own piece, with that piece and its square | 9 × 6 × 64 |
 //! | Pawn pairs | each two pawns on the same or neighbouring files | 1,488 |
 //!
@@ -12,6 +12,7 @@
 //!
 //! See [NNUE](https://www.chessprogramming.org/NNUE).
 
+use super::king_buckets::king_bucket;
 use super::placement::{PlacedPiece, Placement};
 use super::tactics::Tactic;
 use crate::chess::{Color, Piece, Square};
@@ -19,31 +20,14 @@ use crate::chess::{Color, Piece, Square};
 /// The number of a feature, and so of its row.
 pub type Feature = u16;
 
-/// What a piece is worth on a square depends on where the king is. So the squares of the own king are
-/// grouped into king buckets, and each has its own weights for all the pieces.
-pub const KING_BUCKETS: usize = 16;
 /// The piece features of one king bucket.
 pub const PIECE_SQUARES: usize = 12 * 64;
-pub const PIECE_FEATURES: usize = KING_BUCKETS * PIECE_SQUARES;
 /// The attacker's square is left out, since it would take nine times the rows. And each side sees
 /// only the facts about its own pieces. The other side's accumulator has the rest.
 pub const TACTICAL_FEATURES: usize = Tactic::COUNT * 6 * 64;
 /// A file holds 12 kinds of pawn, by rank and colour: 8 × 66 pairs within a file, 7 × 144 across. Of those,
 /// 48 would put two pawns on one square.
 pub const PAWN_PAIR_FEATURES: usize = 8 * 66 + 7 * 144 - 48;
-
-/// By the king's square, once mirrored onto files a to d. Kings stay at home, so the buckets are finest there.
-#[rustfmt::skip]
-const KING_BUCKET: [u8; 32] = [
-     0,  8,  1,  9,
-     2, 10,  3, 11,
-     4,  4,  5,  5,
-    12, 12, 13, 13,
-     6,  6,  7,  7,
-    14, 14, 15, 15,
-    14, 14, 15, 15,
-    14, 14, 15, 15,
-];
 
 /// The number of each pair of pawns, in either order. A pawn is `64 * colour + square`.
 static PAWN_PAIR: [[Feature; 128]; 128] = {
@@ -79,17 +63,18 @@ pub struct Perspective {
 }
 
 impl Perspective {
-    pub(super) const COUNT: usize = 2 * 2 * KING_BUCKETS;
+    /// For either colour, and either wing.
+    pub(super) const PER_KING_BUCKET: usize = 2 * 2;
 
     /// Chess is nearly the same in a mirror, so one set of weights serves a king on either wing. That halves
     /// the rows, and doubles the data that each learns from.
     #[inline(always)]
-    pub const fn new(color: Color, king: Square) -> Self {
+    pub const fn new(king_buckets: usize, color: Color, king: Square) -> Self {
         let mirror_ranks = 56 * color as u8;
         let mirror_files = if king.file() >= 4 { 7 } else { 0 };
         let flip = mirror_ranks ^ mirror_files;
         let king = Square::new(king.index() as u8 ^ flip);
-        let king_bucket = KING_BUCKET[(king.rank() * 4 + king.file() % 4) as usize];
+        let king_bucket = king_bucket(king_buckets, (king.rank() * 4 + king.file() % 4) as usize);
         Self {
             flip: 64 * color as u16 + flip as u16,
             first: king_bucket as u16 * PIECE_SQUARES as u16,
@@ -98,10 +83,18 @@ impl Perspective {
 
     /// White's, then Black's. Each side must have its king.
     #[inline(always)]
-    pub fn both(board: &Placement) -> [Self; 2] {
+    pub fn both(king_buckets: usize, board: &Placement) -> [Self; 2] {
         [
-            Self::new(Color::White, board.pieces(Piece::WhiteKing).first()),
-            Self::new(Color::Black, board.pieces(Piece::BlackKing).first()),
+            Self::new(
+                king_buckets,
+                Color::White,
+                board.pieces(Piece::WhiteKing).first(),
+            ),
+            Self::new(
+                king_buckets,
+                Color::Black,
+                board.pieces(Piece::BlackKing).first(),
+            ),
         ]
     }
 
@@ -115,11 +108,12 @@ impl Perspective {
         self.first + self.piece_square(piece)
     }
 
-    /// `tactic` is the index of a [`Tactic`]. The piece must be one of this side's.
+    /// Its place among the tactical features. `tactic` is the index of a [`Tactic`]. The piece must be
+    /// one of this side's.
     #[inline(always)]
     pub(super) fn tactical_feature(self, tactic: usize, (target, square): PlacedPiece) -> Feature {
         let kind = tactic * 6 + target.index() / 2;
-        (PIECE_FEATURES + kind * 64 + square.index()) as Feature ^ (self.flip % 64)
+        (kind * 64 + square.index()) as Feature ^ (self.flip % 64)
     }
 
     /// The pair's place among the pawn pairs.
@@ -128,12 +122,12 @@ impl Perspective {
         PAWN_PAIR[usize::from(self.piece_square(a) % 128)][usize::from(self.piece_square(b) % 128)]
     }
 
-    /// Below [`Self::COUNT`], and different for each perspective.
+    /// A small number that is different for each perspective.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
         let color = usize::from(self.flip / 64);
         let is_mirrored = usize::from(self.flip % 2);
-        self.king_bucket() * 4 + color * 2 + is_mirrored
+        self.king_bucket() * Self::PER_KING_BUCKET + color * 2 + is_mirrored
     }
 
     /// The piece's number within a king bucket.

@@ -1,13 +1,15 @@
 //! The network's file: a [`FileHeader`], then the weights, all little-endian.
 //!
-//! | | Format 2 | Format 1, which is only read |
+//! | | Formats 2 and 3 | Format 1 |
 //! |---|---|---|
-//! | Piece rows | for each piece and square: the mean over the king buckets, then each one's difference from it | in the features' order |
+//! | Piece rows | for each piece and square: a base row, then each king bucket's difference from it | in the features' order |
 //! | Other rows | in the features' order | none |
 //! | Bias | 16-bit | the same |
 //! | For each output bucket | the first layer's bytes, then the [`LayerStack`] | the same |
 //!
-//! Format 2 is not compressed, since inflating it would take longer than all the rest of start-up. But its
+//! Formats 1 and 2 have 16 king buckets. Format 3 is format 2 with any other number. Format 1 is only read.
+//!
+//! A file is not compressed, since inflating it would take longer than all the rest of start-up. But the
 //! differences are small numbers, so the gzip that packs a crate or a release makes it a sixth smaller.
 
 use std::fs::File;
@@ -17,8 +19,9 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 use super::Network;
-use super::features::{KING_BUCKETS, PIECE_FEATURES, PIECE_SQUARES};
+use super::features::PIECE_SQUARES;
 use super::kernels::FIRST_OUTPUTS;
+use super::king_buckets::MAX_KING_BUCKETS;
 use super::layer_stack::{LayerStack, OUTPUT_BUCKETS, SECOND_OUTPUTS};
 use super::shape::{Shape, ShapeError};
 
@@ -31,16 +34,9 @@ const _: () = assert!(
 static EMBEDDED: &[u8] = include_bytes!(env!("VEZIR_NETWORK"));
 
 const SIGNATURE: [u8; 8] = *b"VezirNet";
-const VERSION: u32 = 2;
-/// The counts that every network must have.
-const FIXED: [u32; 4] = [
-    KING_BUCKETS as u32,
-    OUTPUT_BUCKETS as u32,
-    FIRST_OUTPUTS as u32,
-    SECOND_OUTPUTS as u32,
-];
+const VERSION: u32 = 3;
 
-/// The first 64 bytes of either format.
+/// The first 64 bytes of every format.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct FileHeader {
@@ -51,7 +47,7 @@ struct FileHeader {
     output_buckets: u32,
     first_outputs: u32,
     second_outputs: u32,
-    /// CRC-32. Format 1's covers the weights. Format 2's covers the header too, with a zero here.
+    /// CRC-32. Format 1's covers the weights. Later ones' cover the header too, with a zero here.
     checksum: u32,
     /// 1 for tactical features, 2 for pawn pairs.
     parts: u32,
@@ -72,15 +68,15 @@ pub enum NetworkError {
     /// The file is in a later format than this build knows.
     #[error("it has format version {0}, and this build reads versions 1 to {VERSION}")]
     Version(u32),
-    /// Its numbers of king buckets, of output buckets and of the dense layers' outputs are not the engine's.
+    /// Its numbers of king buckets, of output buckets and of the dense layers' outputs do not fit its format.
     #[error(
-        "its king buckets, output buckets and dense layers number {0:?}, and this build needs {FIXED:?}"
+        "its king buckets, output buckets and dense layers number {0:?}, which its format does not allow"
     )]
     Architecture([u32; 4]),
     /// The header names features that its format does not have.
     #[error("it has parts that its format does not know")]
     Parts,
-    /// The accumulators have a width that the engine cannot run.
+    /// It has a width or a number of king buckets that the engine cannot run.
     #[error(transparent)]
     Shape(#[from] ShapeError),
     /// The file is cut short, or goes on past its weights.
@@ -93,18 +89,30 @@ pub enum NetworkError {
 
 impl FileHeader {
     fn new(shape: Shape) -> Self {
-        let [king_buckets, output_buckets, first_outputs, second_outputs] = FIXED;
         Self {
             signature: SIGNATURE,
-            version: VERSION,
-            king_buckets,
+            version: if shape.king_buckets == MAX_KING_BUCKETS {
+                2
+            } else {
+                3
+            },
+            king_buckets: shape.king_buckets as u32,
             width: shape.width as u32,
-            output_buckets,
-            first_outputs,
-            second_outputs,
+            output_buckets: OUTPUT_BUCKETS as u32,
+            first_outputs: FIRST_OUTPUTS as u32,
+            second_outputs: SECOND_OUTPUTS as u32,
             parts: u32::from(shape.tactics) | u32::from(shape.pawn_pairs) << 1,
             ..Self::zeroed()
         }
+    }
+
+    fn counts(&self) -> [u32; 4] {
+        [
+            self.king_buckets,
+            self.output_buckets,
+            self.first_outputs,
+            self.second_outputs,
+        ]
     }
 
     /// The checks go from the most basic, so that the message names the real cause.
@@ -112,21 +120,20 @@ impl FileHeader {
         let width = self.width as usize;
         let shape = Shape {
             width,
+            king_buckets: if self.version < 3 {
+                MAX_KING_BUCKETS
+            } else {
+                self.king_buckets as usize
+            },
             tactics: self.parts & 1 != 0,
             pawn_pairs: self.parts & 2 != 0,
         };
-        let fixed = [
-            self.king_buckets,
-            self.output_buckets,
-            self.first_outputs,
-            self.second_outputs,
-        ];
         if self.signature != SIGNATURE {
             Err(NetworkError::Signature)
         } else if !(1..=VERSION).contains(&self.version) {
             Err(NetworkError::Version(self.version))
-        } else if fixed != FIXED {
-            Err(NetworkError::Architecture(fixed))
+        } else if self.counts() != Self::new(shape).counts() {
+            Err(NetworkError::Architecture(self.counts()))
         } else if self.parts > 3 || (self.version == 1 && shape != Shape::plain(width)) {
             Err(NetworkError::Parts)
         } else {
@@ -149,8 +156,8 @@ impl FileHeader {
 
 /// The length of a file after its header.
 fn weight_bytes(version: u32, shape: Shape) -> usize {
-    let means = if version == 1 { 0 } else { PIECE_SQUARES };
-    let rows = means + shape.features() + size_of::<i16>();
+    let bases = if version == 1 { 0 } else { PIECE_SQUARES };
+    let rows = bases + shape.features() + size_of::<i16>();
     rows * shape.width + OUTPUT_BUCKETS * (FIRST_OUTPUTS * shape.width + size_of::<LayerStack>())
 }
 
@@ -201,7 +208,7 @@ impl Network {
         let mut plain_rows = 0..shape.features();
         if header.version > 1 {
             network.read_piece_rows(&mut unread);
-            plain_rows.start = PIECE_FEATURES;
+            plain_rows.start = shape.piece_features();
         }
         for feature in plain_rows {
             network.set_row(feature, cast_slice(unread.take(shape.width)));
@@ -218,37 +225,34 @@ impl Network {
         let shape = self.shape();
         let mut row = vec![0; shape.width];
         for piece_square in 0..PIECE_SQUARES {
-            let means = unread.take(shape.width);
-            for feature in in_each_king_bucket(piece_square) {
-                let parts = means.iter().zip(unread.take(shape.width));
-                for (weight, (mean, &difference)) in row.iter_mut().zip(parts) {
-                    *weight = mean.wrapping_add(difference).cast_signed();
+            let base = unread.take(shape.width);
+            for feature in in_each_king_bucket(shape, piece_square) {
+                let parts = base.iter().zip(unread.take(shape.width));
+                for (weight, (base, &difference)) in row.iter_mut().zip(parts) {
+                    *weight = base.wrapping_add(difference).cast_signed();
                 }
                 self.set_row(feature, &row);
             }
         }
     }
 
-    /// The network in the newest format.
+    /// The network as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let shape = self.shape();
         let mut weights = Vec::new();
         for piece_square in 0..PIECE_SQUARES {
-            let rows: Vec<Vec<i8>> = in_each_king_bucket(piece_square)
+            let rows: Vec<Vec<i8>> = in_each_king_bucket(shape, piece_square)
                 .map(|feature| self.row(feature))
                 .collect();
-            let sum = |column: usize| rows.iter().map(|row| f32::from(row[column])).sum::<f32>();
-            let means: Vec<i8> = (0..shape.width)
-                .map(|i| (sum(i) / KING_BUCKETS as f32).round() as i8)
-                .collect();
-            weights.extend(cast_slice::<_, u8>(&means));
+            let base = base_row(&rows);
+            weights.extend(cast_slice::<_, u8>(&base));
             // A difference may not fit a byte. It wraps, and wraps back when it is read.
             for row in rows {
-                let parts = row.iter().zip(&means);
-                weights.extend(parts.map(|(weight, &mean)| weight.wrapping_sub(mean) as u8));
+                let parts = row.iter().zip(&base);
+                weights.extend(parts.map(|(weight, &base)| weight.wrapping_sub(base) as u8));
             }
         }
-        for feature in PIECE_FEATURES..shape.features() {
+        for feature in shape.piece_features()..shape.features() {
             weights.extend(cast_slice::<_, u8>(&self.row(feature)));
         }
         weights.extend(cast_slice::<_, u8>(self.bias()));
@@ -282,8 +286,21 @@ fn seal(shape: Shape, weights: &[u8]) -> Vec<u8> {
     .concat()
 }
 
-fn in_each_king_bucket(piece_square: usize) -> impl Iterator<Item = usize> {
-    (piece_square..PIECE_FEATURES).step_by(PIECE_SQUARES)
+fn in_each_king_bucket(shape: Shape, piece_square: usize) -> impl Iterator<Item = usize> {
+    (piece_square..shape.piece_features()).step_by(PIECE_SQUARES)
+}
+
+/// The mean leaves the smallest differences, but takes a row of its own. With few rows, the first is
+/// cheaper: its own differences are all zero, and pack to nothing.
+fn base_row(rows: &[Vec<i8>]) -> Vec<i8> {
+    if rows.len() <= 4 {
+        return rows[0].clone();
+    }
+    let mean = |column: usize| {
+        let sum: f32 = rows.iter().map(|row| f32::from(row[column])).sum();
+        (sum / rows.len() as f32).round() as i8
+    };
+    (0..rows[0].len()).map(mean).collect()
 }
 
 #[cfg(test)]
@@ -296,9 +313,9 @@ mod tests {
         Evaluator::new(network).restart(network, position)
     }
 
-    /// The files are written out here, so that no change to either format can pass unnoticed.
+    /// The files are written out here, so that no change to any format can pass unnoticed.
     #[test]
-    fn both_formats_load_at_their_own_width_and_give_the_score_worked_out_by_hand() {
+    fn every_format_loads_in_its_own_shape_and_gives_the_score_worked_out_by_hand() {
         // Width 256, with one live pair of columns, the last: 127 and 255. They are 64, and 32 + 2 for each piece.
         let mut row = [0; 256];
         let mut bias = [0i16; 256];
@@ -312,11 +329,12 @@ mod tests {
         // Its skip connection undoes the scale.
         let mut floats = [0f32; 16 + 32 * 32 + 32 + 32 + 16];
         floats[16 + 32 * 32 + 32 + 32] = 8192.0;
-        let mean_and_differences = [&row[..], &[0; 16 * 256]].concat();
+        let base_and_differences = |buckets: usize| [&row[..], &vec![0; buckets * 256]].concat();
 
-        for (version, rows) in [
-            (1, row.repeat(16 * 768)),
-            (2, mean_and_differences.repeat(768)),
+        for (version, buckets, rows) in [
+            (1, 16, row.repeat(16 * 768)),
+            (2, 16, base_and_differences(16).repeat(768)),
+            (3, 2, base_and_differences(2).repeat(768)),
         ] {
             let weights = [
                 &rows,
@@ -325,7 +343,9 @@ mod tests {
             ]
             .concat();
             let file = |checksum| {
-                let header = [version, 16, 256, 8, 16, 32, checksum, 0, 0, 0, 0, 0, 0, 0];
+                let header = [
+                    version, buckets, 256, 8, 16, 32, checksum, 0, 0, 0, 0, 0, 0, 0,
+                ];
                 [
                     b"VezirNet",
                     header.map(u32::to_le_bytes).as_flattened(),
@@ -416,8 +436,20 @@ mod tests {
             NetworkError::Version(9)
         ));
         assert!(matches!(refusal(&|file| file[8] = 1), NetworkError::Parts));
+        let with_king_buckets = |version, count| {
+            refusal(&|file| {
+                file[8] = version;
+                file[12] = count;
+            })
+        };
+        for count in [0, 3, 32] {
+            assert!(matches!(
+                with_king_buckets(3, count),
+                NetworkError::Shape(ShapeError::KingBuckets(_))
+            ));
+        }
         assert!(matches!(
-            refusal(&|file| file[12] = 8),
+            with_king_buckets(2, 8),
             NetworkError::Architecture([8, 8, 16, 32])
         ));
         for width in [0u32, 500, 1024 + 128, u32::MAX] {

@@ -12,6 +12,7 @@ pub fn fuzz(bytes: &[u8]) {
     let Some(&choice) = bytes.last() else { return };
     let shape = Shape {
         width: 128,
+        king_buckets: 1 << (choice / 4 % 5),
         tactics: choice & 1 != 0,
         pawn_pairs: choice & 2 != 0,
     };

@@ -6,7 +6,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`placement`], [`sides`], [`control`], [`tactics`], [`difference`] |
+//! | The board becomes a few dozen active features, from each side's perspective | [`features`], [`king_buckets`], [`placement`], [`sides`], [`control`], [`tactics`], [`difference`] |
 //! | The feature transformer sums their weights into an accumulator for each side | [`accumulator`], [`refresh`], [`rows`] |
 //! | Pairwise multiplication turns the two accumulators into bytes | [`blocks`] |
 //! | The small dense layers of one output bucket turn those into a score | [`layer_stack`], [`kernels`] |
@@ -23,6 +23,7 @@ mod file;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod kernels;
+mod king_buckets;
 mod layer_stack;
 mod network;
 mod placement;
@@ -51,6 +52,7 @@ pub mod format {
     pub use super::features::*;
     pub use super::file::NetworkError;
     pub use super::kernels::*;
+    pub use super::king_buckets::MAX_KING_BUCKETS;
     pub use super::layer_stack::*;
     pub use super::network::Network;
     pub use super::placement::{PlacedPiece, Placement};

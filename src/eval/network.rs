@@ -67,7 +67,8 @@ impl Network {
     pub fn row(&self, feature: usize) -> Vec<i8> {
         let tiles = self.shape.tiles();
         let blocks = self.rows[feature * tiles..][..tiles].as_flattened();
-        blocks.iter().flat_map(WeightBlock::weights).collect()
+        let blocks: Vec<_> = blocks.iter().map(WeightBlock::weights).collect();
+        blocks.into_flattened()
     }
 
     pub fn set_row(&mut self, feature: usize, weights: &[i8]) {

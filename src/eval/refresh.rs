@@ -24,9 +24,10 @@ impl RefreshTable {
         // Each entry starts as the empty board, whose accumulator is the bias.
         let empty = SumBlock::split(network.bias());
         let empty: &[SumTile] = empty.as_chunks().0;
+        let entries = network.shape().king_buckets * Perspective::PER_KING_BUCKET;
         Self {
-            accumulators: empty.repeat(Perspective::COUNT),
-            boards: vec![Snapshot::EMPTY; Perspective::COUNT],
+            accumulators: empty.repeat(entries),
+            boards: vec![Snapshot::EMPTY; entries],
             difference: Difference::default(),
         }
     }

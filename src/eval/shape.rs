@@ -1,7 +1,8 @@
 //! What may differ from one network to another. Each file states its own shape.
 
-use super::features::{PAWN_PAIR_FEATURES, PIECE_FEATURES, TACTICAL_FEATURES};
+use super::features::{PAWN_PAIR_FEATURES, PIECE_SQUARES, TACTICAL_FEATURES};
 use super::kernels::MAX_PRODUCTS;
+use super::king_buckets::{MAX_KING_BUCKETS, king_bucket};
 
 /// Accumulators are worked on this many columns at a time, which is what AVX2's registers hold.
 pub const TILE_COLUMNS: usize = 128;
@@ -12,6 +13,8 @@ pub const TILE_COLUMNS: usize = 128;
 pub struct Shape {
     /// The columns of one accumulator.
     pub width: usize,
+    /// How many sets of piece features there are: a power of two.
+    pub king_buckets: usize,
     /// Whether there are tactical features.
     pub tactics: bool,
     /// Whether there are features for neighbouring pawns.
@@ -25,12 +28,16 @@ pub enum ShapeError {
     /// The accumulators have this many columns.
     #[error("the width is {0}, and must be a multiple of {TILE_COLUMNS} up to {MAX_PRODUCTS}")]
     Width(usize),
+    /// There are this many king buckets.
+    #[error("it has {0} king buckets, and must have 1, 2, 4, 8 or 16")]
+    KingBuckets(usize),
 }
 
 impl Shape {
     /// With everything that a network may have.
     pub const LARGEST: Self = Self {
         width: MAX_PRODUCTS,
+        king_buckets: MAX_KING_BUCKETS,
         tactics: true,
         pawn_pairs: true,
     };
@@ -39,6 +46,7 @@ impl Shape {
     pub const fn plain(width: usize) -> Self {
         Self {
             width,
+            king_buckets: MAX_KING_BUCKETS,
             tactics: false,
             pawn_pairs: false,
         }
@@ -48,6 +56,8 @@ impl Shape {
     pub fn validate(self) -> Result<Self, ShapeError> {
         if !(1..=MAX_PRODUCTS).contains(&self.width) || !self.width.is_multiple_of(TILE_COLUMNS) {
             Err(ShapeError::Width(self.width))
+        } else if !self.king_buckets.is_power_of_two() || self.king_buckets > MAX_KING_BUCKETS {
+            Err(ShapeError::KingBuckets(self.king_buckets))
         } else {
             Ok(self)
         }
@@ -59,12 +69,27 @@ impl Shape {
     }
 
     #[inline(always)]
+    pub const fn piece_features(self) -> usize {
+        self.king_buckets * PIECE_SQUARES
+    }
+
+    #[inline(always)]
     pub const fn first_pawn_pair(self) -> usize {
-        PIECE_FEATURES + self.tactics as usize * TACTICAL_FEATURES
+        self.piece_features() + self.tactics as usize * TACTICAL_FEATURES
     }
 
     #[inline(always)]
     pub const fn tiles(self) -> usize {
         self.width / TILE_COLUMNS
+    }
+
+    /// The king buckets of this shape that make up one `bucket` of a `coarser` one.
+    pub fn king_buckets_within(self, coarser: Self, bucket: usize) -> impl Iterator<Item = usize> {
+        (0..self.king_buckets).filter(move |&own| {
+            (0..32).any(|square| {
+                king_bucket(self.king_buckets, square) == own
+                    && king_bucket(coarser.king_buckets, square) == bucket
+            })
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! What makes and measures Vezir. None of it is shipped in the engine.
 
 mod arena;
+mod columns;
 mod data;
 mod files;
 mod flags;
@@ -10,6 +11,7 @@ mod identity;
 mod magics;
 mod progress;
 mod reorder;
+mod shrink;
 mod simd;
 mod train;
 mod wdl;
@@ -36,6 +38,8 @@ enum Command {
     Train(Box<train::TrainArgs>),
     /// Order a network's columns so that the engine runs it faster, with the same scores
     Reorder(reorder::ReorderArgs),
+    /// Cut a network down to a smaller shape, to train on from there
+    Shrink(shrink::ShrinkArgs),
     /// Train the model behind limited strength on people's games
     TrainHuman(human::train::TrainArgs),
     /// Compare that model with the people of the held-out games, as JSON
@@ -62,6 +66,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         // Inside the pool, the training loop hands out work without waking a thread each step.
         Command::Train(args) => rayon::scope(|_| train::run(&args))?,
         Command::Reorder(args) => reorder::run(&args)?,
+        Command::Shrink(args) => shrink::run(&args)?,
         Command::TrainHuman(args) => rayon::scope(|_| human::train::run(&args))?,
         Command::MeasureHuman(args) => human::measure::run(&args)?,
     }

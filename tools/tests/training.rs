@@ -1,4 +1,4 @@
-//! `generate`, `train` and `reorder` as their users drive them, on labels that are the count of the material.
+//! `generate`, `train`, `shrink` and `reorder` as their users drive them, on labels that are the count of the material.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -228,7 +228,11 @@ fn foreign_and_damaged_data_and_impossible_shapes_are_named() {
     shop.write("old.nnue", SHIPPED);
     shop.assert_refused(
         &format!("{run} --from old.nnue --width 128"),
-        "which cannot change",
+        "which only `shrink` can change",
+    );
+    shop.assert_refused(
+        &format!("{run} --king-buckets 3"),
+        "must have 1, 2, 4, 8 or 16",
     );
     let mut holed = shop.read("data");
     holed[12 + 26..][..26].fill(0);
@@ -236,6 +240,61 @@ fn foreign_and_damaged_data_and_impossible_shapes_are_named() {
     shop.assert_refused(&format!("{run} --width 128"), "damaged position");
     shop.write("data", b"1. e4 e5 2. Nf3");
     shop.assert_refused(&format!("{run} --width 128"), "not Vezir training data");
+}
+
+#[test]
+fn a_shrunken_network_trains_on_in_its_new_shape() {
+    let shop = Workshop::new();
+    shop.write("old.nnue", SHIPPED);
+    let shrink = "shrink old.nnue --data data";
+    shop.assert_refused(&format!("{shrink} --out old.nnue"), "it is the input");
+    shop.assert_refused(
+        &format!("{shrink} --width 1024 --out new.nnue"),
+        "neither can grow",
+    );
+    shop.run(&format!(
+        "{shrink} --width 128 --king-buckets 2 --no-pawn-pairs --out new.nnue"
+    ));
+    let run =
+        format!("{TRAIN} --from new.nnue --millions 0.04 --save-every 0.008 --rate 0.02 --out run");
+    shop.run(&format!("{run} --pause-at 0.008"));
+    shop.run(&run);
+    let shape = Shape {
+        king_buckets: 2,
+        tactics: true,
+        ..Shape::plain(128)
+    };
+    assert_eq!(shop.network("run/network.nnue").shape(), shape);
+    let losses = shop.losses("run");
+    assert!(losses[4] < losses[0], "{losses:?}");
+}
+
+#[test]
+fn a_checkpoint_of_format_2_is_resumed_to_the_same_network() {
+    let shop = Workshop::new();
+    let run = format!("{TRAIN} --millions 0.016 --save-every 0.008 --width 128");
+    shop.run(&format!("{run} --out straight"));
+    shop.run(&format!("{run} --out old --pause-at 0.008"));
+
+    // Format 2 did not name the king buckets.
+    let new = shop.read("old/checkpoint");
+    let length = u32::from_le_bytes(new[12..16].try_into().unwrap()) as usize;
+    let (preamble, floats) = new[16..new.len() - 4].split_at(length);
+    let preamble = String::from_utf8_lossy(preamble).replace("\"king_buckets\":16,", "");
+    assert!(!preamble.contains("king"));
+    let length = (preamble.len() as u32).to_le_bytes();
+    let mut old = [
+        b"VezirChk\x02\0\0\0",
+        &length[..],
+        preamble.as_bytes(),
+        floats,
+    ]
+    .concat();
+    old.extend(crc32fast::hash(&old).to_le_bytes());
+    shop.write("old/checkpoint", &old);
+
+    shop.run(&format!("{run} --out old"));
+    assert!(shop.read("old/network.nnue") == shop.read("straight/network.nnue"));
 }
 
 #[test]

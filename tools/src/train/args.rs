@@ -80,6 +80,9 @@ pub struct ShapeArgs {
     /// The columns of an accumulator: a multiple of 128, up to 1024 [default: 768, or that of --from]
     #[arg(long)]
     width: Option<usize>,
+    /// The sets of piece features, by the king's square: 1, 2, 4, 8 or 16 [default: 16, or that of --from]
+    #[arg(long, value_name = "COUNT")]
+    king_buckets: Option<usize>,
     /// Add the tactical features: what attacks or defends each piece
     #[arg(long)]
     threats: bool,
@@ -153,6 +156,9 @@ impl TrainArgs {
         settings
             .into_iter()
             .for_each(|(flag, value)| identity.set(flag, value));
+        if let Some(count) = shape.king_buckets {
+            identity.set("--king-buckets", count);
+        }
         Ok(identity)
     }
 }
@@ -192,18 +198,22 @@ impl Schedule {
 }
 
 impl ShapeArgs {
-    /// The shape to train. Features can be added to that of a `start`, but its width stays.
+    /// The shape to train. Features can be added to that of a `start`, but its width and its king
+    /// buckets stay.
     pub fn resolve(&self, start: Option<Shape>) -> Result<Shape> {
         let base = start.unwrap_or(Shape::plain(768));
         let shape = Shape {
             width: self.width.unwrap_or(base.width),
+            king_buckets: self.king_buckets.unwrap_or(base.king_buckets),
             tactics: self.threats || base.tactics,
             pawn_pairs: self.pawn_pairs || base.pawn_pairs,
         };
+        let keeps_sizes = shape.width == base.width && shape.king_buckets == base.king_buckets;
         ensure!(
-            start.is_none() || shape.width == base.width,
-            "--from has a width of {}, which cannot change",
-            base.width
+            start.is_none() || keeps_sizes,
+            "--from has a width of {} and {} king buckets, which only `shrink` can change",
+            base.width,
+            base.king_buckets
         );
         Ok(shape.validate()?)
     }

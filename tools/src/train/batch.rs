@@ -4,7 +4,7 @@
 //! by king bucket, so that the rows in use fit the nearest cache; backwards, it takes them by feature.
 
 use vezir::network::{
-    Difference, Feature, KING_BUCKETS, OUTPUT_BUCKETS, Perspective, Placement, Shape, output_bucket,
+    Difference, Feature, OUTPUT_BUCKETS, Perspective, Placement, Shape, output_bucket,
 };
 
 use super::strip::PADDING;
@@ -57,7 +57,7 @@ impl Accumulators {
 pub struct Batch {
     /// The teacher's score of each sample.
     pub targets: [Vec<i16>; OUTPUT_BUCKETS],
-    pub king_buckets: [Accumulators; KING_BUCKETS],
+    pub king_buckets: Vec<Accumulators>,
     /// For each feature in turn, the numbers of the accumulators in which it is active.
     users: Vec<u16>,
     /// Where each feature's users start, in fours, and where the last one's end.
@@ -84,6 +84,8 @@ impl Batch {
         positions: &[PackedPosition],
     ) -> Result<(), DamagedPosition> {
         self.targets.iter_mut().for_each(Vec::clear);
+        self.king_buckets
+            .resize_with(shape.king_buckets, Accumulators::default);
         for Accumulators {
             numbers,
             lengths,
@@ -103,7 +105,7 @@ impl Batch {
                 }
                 let mut number = 0usize;
                 let mut features = Difference::default();
-                for index in order(&boards) {
+                for index in order(shape, &boards) {
                     let targets = &mut self.targets[output_bucket(boards[index].occupied().len())];
                     // A block passes through one output bucket's layers, so it cannot be shared with the one
                     // before.
@@ -133,7 +135,7 @@ impl Batch {
         [ours, theirs]: [&[Feature]; 2],
         number: usize,
     ) {
-        let [us, them] = Perspective::both(board);
+        let [us, them] = Perspective::both(self.king_buckets.len(), board);
         self.king_buckets[us.king_bucket()].push(number, ours);
         self.king_buckets[them.king_bucket()].push(number + 1, theirs);
     }
@@ -168,10 +170,10 @@ impl Batch {
 /// By output bucket, then by the king buckets. A king bucket's accumulators then lie in runs, which the
 /// cache fetches ahead.
 #[inline(always)]
-fn order(boards: &[Placement]) -> impl Iterator<Item = usize> + use<> {
+fn order(shape: Shape, boards: &[Placement]) -> impl Iterator<Item = usize> + use<> {
     let mut keys = Vec::with_capacity(boards.len());
     for (index, board) in boards.iter().enumerate() {
-        let [us, them] = Perspective::both(board);
+        let [us, them] = Perspective::both(shape.king_buckets, board);
         let buckets =
             output_bucket(board.occupied().len()) << 8 | us.king_bucket() << 4 | them.king_bucket();
         keys.push((buckets << 16 | index) as u32);

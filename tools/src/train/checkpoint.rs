@@ -1,7 +1,8 @@
 //! The trainer's whole state on disk.
 //!
-//! Format 2 is a signature, the version and the length of a JSON [`Preamble`] as little-endian `u32`s, that
-//! preamble, the floats of [`Student::state`], and a CRC-32 of all that.
+//! Format 3 is a signature, the version and the length of a JSON [`Preamble`] as little-endian `u32`s, that
+//! preamble, the floats of [`Student::state`], and a CRC-32 of all that. Format 2 is the same, except
+//! that it always has 16 king buckets, and does not say so.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,7 +18,7 @@ use crate::files;
 use crate::identity::Identity;
 
 const SIGNATURE: &[u8; 8] = b"VezirChk";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// More than the largest shape takes.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -52,9 +53,15 @@ struct Preamble {
 #[serde(remote = "Shape")]
 struct ShapeFields {
     width: usize,
+    #[serde(default = "king_buckets_of_format_2")]
+    king_buckets: usize,
     #[serde(rename = "threats")]
     tactics: bool,
     pawn_pairs: bool,
+}
+
+fn king_buckets_of_format_2() -> usize {
+    16
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -79,7 +86,7 @@ impl Checkpoint {
             .ok_or(CheckpointError::Signature)?;
         match version {
             1 => checkpoint_1::migrate(rest)?.ok_or(CheckpointError::Damaged),
-            VERSION => Self::read(&file),
+            2..=VERSION => Self::read(&file),
             other => Err(CheckpointError::Version(other)),
         }
     }

@@ -6,9 +6,7 @@
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
-use vezir::network::{
-    FIRST_OUTPUTS, OUTPUT_BUCKETS, PIECE_FEATURES, PIECE_SQUARES, SECOND_OUTPUTS, Shape,
-};
+use vezir::network::{FIRST_OUTPUTS, OUTPUT_BUCKETS, PIECE_SQUARES, SECOND_OUTPUTS, Shape};
 
 use super::checkpoint::{Checkpoint, RunProgress};
 use super::stack::StudentStack;
@@ -17,6 +15,7 @@ use super::student::Student;
 use super::transformer::{RowPart, Tile};
 
 const WIDTH: usize = 768;
+const PIECE_FEATURES: usize = Shape::plain(WIDTH).piece_features();
 const COLUMNS: usize = 64;
 
 /// Arrays of three are Adam's values, means and squares. What is rounded or transposed follows from the rest.

@@ -5,8 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use vezir::chess::{Color, Position};
 use vezir::network::{
-    Difference, Evaluator, FIRST_OUTPUTS, Isa, LayerStack, Network, PIECE_FEATURES, Placement,
-    Shape, output_bucket,
+    Difference, Evaluator, FIRST_OUTPUTS, Isa, LayerStack, Network, Placement, Shape, output_bucket,
 };
 use vezir::with_cpu;
 
@@ -93,6 +92,10 @@ fn the_trainer_scores_as_the_engine_does() {
             ..Shape::plain(128)
         },
         FULL_SHAPE,
+        Shape {
+            king_buckets: 2,
+            ..Shape::plain(128)
+        },
     ] {
         let mut student = random_model(shape);
         let network = Network::from_bytes(&student.export().unwrap().to_bytes()).unwrap();
@@ -347,8 +350,8 @@ fn assert_gradients_equal_finite_differences(args: GradientArgs, row_tolerance: 
     ));
     let pawn_pairs = FULL_SHAPE.first_pawn_pair();
     for kind in [
-        0..PIECE_FEATURES,
-        PIECE_FEATURES..pawn_pairs,
+        0..FULL_SHAPE.piece_features(),
+        FULL_SHAPE.piece_features()..pawn_pairs,
         pawn_pairs..usize::MAX,
     ] {
         let features: Vec<_> = active

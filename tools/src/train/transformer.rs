@@ -11,8 +11,7 @@ use bytemuck::cast_slice_mut;
 use rand::Rng;
 use vezir::chess::Piece;
 use vezir::network::{
-    ACTIVATION_BITS, ACTIVATION_MAX, KING_BUCKETS, Network, PIECE_FEATURES, PIECE_SQUARES, Pages,
-    Shape, prefetch,
+    ACTIVATION_BITS, ACTIVATION_MAX, Network, PIECE_SQUARES, Pages, Shape, prefetch,
 };
 
 use super::batch::{Accumulators, BATCH, Batch};
@@ -34,6 +33,8 @@ const ZEROS: RowPart = [[0.0; PAIRS]; 2];
 /// A piece feature's weight is the sum of a part that all king buckets share, which learns from every
 /// sample, and a part of its own: the features are factorised. The other features have only their own.
 pub struct Tile {
+    /// How many of the features are pieces.
+    pieces: usize,
     pub bias: Adam<RowPart>,
     pub shared: Adam<RowPart>,
     pub own: Pages<RowPart>,
@@ -55,7 +56,7 @@ impl Visits {
     // nothing. The other rows are passed over, which spares much of the traffic to memory.
     pub fn new(shape: Shape, [batch, next]: [&Batch; 2]) -> Self {
         let needed = |&feature: &usize| {
-            batch.uses(feature) || (feature < PIECE_FEATURES && next.uses(feature))
+            batch.uses(feature) || (feature < shape.piece_features() && next.uses(feature))
         };
         Self(
             (0..shape.features())
@@ -77,6 +78,7 @@ impl Visits {
 impl Tile {
     pub fn zeroed(shape: Shape) -> io::Result<Self> {
         Ok(Self {
+            pieces: shape.piece_features(),
             bias: Adam::zeroed(1),
             shared: Adam::zeroed(PIECE_SQUARES),
             own: Pages::zeroed(shape.features())?,
@@ -115,7 +117,7 @@ impl Tile {
     pub fn round(&mut self) {
         self.round_bias();
         for (feature, own) in self.own.iter().enumerate() {
-            self.rounded[feature] = round_row(own, shared_part(&self.shared, feature));
+            self.rounded[feature] = round_row(own, shared_part(&self.shared, self.pieces, feature));
         }
     }
 
@@ -168,7 +170,7 @@ impl Tile {
             .for_each(|square| *square += (1.0 - *square) * pace.novelty());
         // Fetching the gradients in order is far faster than at random.
         gradients[..2 * BATCH].iter().for_each(prefetch);
-        let relations = visits.within(PIECE_FEATURES..usize::MAX);
+        let relations = visits.within(self.pieces..usize::MAX);
         self.step_rows(cpu, batch, relations, gradients, &mut shared_gradient, pace);
         for (bucket, accumulators) in batch.king_buckets.iter().enumerate() {
             accumulators
@@ -223,14 +225,14 @@ impl Tile {
                     }
                     let feature = usize::from(feature);
                     let gradient = row_gradient(gradients, batch.users(feature));
-                    if feature < PIECE_FEATURES {
+                    if feature < self.pieces {
                         let total = shared_gradient[feature % PIECE_SQUARES].as_flattened_mut();
                         add_floats(total, gradient.as_flattened());
                     }
                     self.own_squares[feature] += mean_square(&gradient) * novelty;
                     // RMSProp, which is Adam without the momentum.
                     let rate = pace.rate * OWN_RATE / self.own_squares[feature].sqrt();
-                    let shared = shared_part(&self.shared, feature);
+                    let shared = shared_part(&self.shared, self.pieces, feature);
                     descend_row(&mut own[feature], shared, &gradient, rate, shrink);
                     rounded[feature] = round_row(&own[feature], shared);
                 }
@@ -252,14 +254,14 @@ impl Tile {
             };
             self.own[feature + shift] = gather(&network.row(feature), tile);
         }
-        for (feature, own) in self.own[..PIECE_FEATURES].iter().enumerate() {
-            let share = own.map(|half| half.map(|weight| weight / KING_BUCKETS as f32));
+        for (feature, own) in self.own[..self.pieces].iter().enumerate() {
+            let share = own.map(|half| half.map(|weight| weight / shape.king_buckets as f32));
             add_floats(
                 self.shared.values[feature % PIECE_SQUARES].as_flattened_mut(),
                 share.as_flattened(),
             );
         }
-        for (feature, own) in self.own[..PIECE_FEATURES].iter_mut().enumerate() {
+        for (feature, own) in self.own[..self.pieces].iter_mut().enumerate() {
             let shared = self.shared.values[feature % PIECE_SQUARES].as_flattened();
             own.as_flattened_mut()
                 .iter_mut()
@@ -300,8 +302,8 @@ pub fn row_gradient(gradients: &[Strip; 1 << 16], users: &[[u16; 4]]) -> RowPart
 }
 
 #[inline(always)]
-fn shared_part(shared: &Adam<RowPart>, feature: usize) -> &RowPart {
-    if feature < PIECE_FEATURES {
+fn shared_part(shared: &Adam<RowPart>, pieces: usize, feature: usize) -> &RowPart {
+    if feature < pieces {
         &shared.values[feature % PIECE_SQUARES]
     } else {
         &ZEROS
