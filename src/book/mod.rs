@@ -54,10 +54,11 @@ impl Book {
             entries: length / ENTRY_BYTES,
         };
         // The format has no signature, but hardly any other file is sorted.
-        let sample = (0..book.entries).step_by(book.entries.div_ceil(256) as usize);
-        let keys: Vec<u64> = sample
-            .map(|index| book.entry(index).map(|entry| entry.key))
-            .collect::<Result<_, _>>()?;
+        let step = book.entries.div_ceil(256) as usize;
+        let mut keys = Vec::new();
+        for index in (0..book.entries).step_by(step) {
+            keys.push(book.entry(index)?.key);
+        }
         if keys.is_sorted() {
             Ok(book)
         } else {
@@ -114,12 +115,9 @@ impl Book {
             if entry.key != key {
                 break;
             }
-            moves.extend(
-                legal
-                    .iter()
-                    .find(|&&mv| encode(mv) == entry.encoded_move)
-                    .map(|&mv| (mv, entry.weight)),
-            );
+            if let Some(&mv) = legal.iter().find(|&&mv| encode(mv) == entry.encoded_move) {
+                moves.push((mv, entry.weight));
+            }
         }
         Ok(moves)
     }
@@ -140,7 +138,8 @@ impl Book {
 
 /// Castling is the king taking its rook, as in `Move`.
 fn encode(mv: Move) -> u16 {
-    (mv.to().index() | mv.from().index() << 6 | mv.promotion().map_or(0, Role::index) << 12) as u16
+    let promotion = mv.promotion().map_or(0, Role::index);
+    (promotion << 12 | mv.from().index() << 6 | mv.to().index()) as u16
 }
 
 /// A Zobrist key like our own, but with the numbers and the rules that the format prescribes.
@@ -150,28 +149,28 @@ fn key(game: &Game) -> u64 {
     const WHITE_TO_MOVE: usize = 780;
     let position = game.position();
     let us = position.side();
-    // The format lists the black piece of each role first.
-    let men = position
-        .men()
-        .map(|(piece, square)| 64 * (piece.index() ^ 1) + square.index());
-    let rights = Color::ALL.into_iter().flat_map(|color| {
-        let rooks = (position.castling_rooks() & position.color(color)).into_iter();
-        rooks.map(move |rook| {
-            CASTLING + 2 * color.index() + usize::from(rook < position.king(color))
-        })
-    });
-    // The format counts an en passant square whenever a pawn stands ready, even one that is pinned.
-    let en_passant = game
-        .skipped_square()
-        .filter(|square| {
-            (attacks::pawns(!us, square.bit()) & position.pieces(us, Role::Pawn)).any()
-        })
-        .map(|square| EN_PASSANT + usize::from(square.file()));
-    let turn = (us == Color::White).then_some(WHITE_TO_MOVE);
-    men.chain(rights)
-        .chain(en_passant)
-        .chain(turn)
-        .fold(0, |key, index| key ^ KEYS[index])
+    let mut key = 0;
+    for (piece, square) in position.men() {
+        // The format lists the black piece of each role first.
+        key ^= KEYS[64 * (piece.index() ^ 1) + square.index()];
+    }
+    for color in Color::ALL {
+        for rook in position.castling_rooks() & position.color(color) {
+            let is_queenside = rook < position.king(color);
+            key ^= KEYS[CASTLING + 2 * color.index() + usize::from(is_queenside)];
+        }
+    }
+    if let Some(square) = game.skipped_square() {
+        // The format counts an en passant square whenever a pawn stands ready, even one that is pinned.
+        let capturers = attacks::pawns(!us, square.bit()) & position.pieces(us, Role::Pawn);
+        if capturers.any() {
+            key ^= KEYS[EN_PASSANT + usize::from(square.file())];
+        }
+    }
+    if us == Color::White {
+        key ^= KEYS[WHITE_TO_MOVE];
+    }
+    key
 }
 
 #[cfg(test)]

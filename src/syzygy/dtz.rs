@@ -19,8 +19,15 @@ pub struct Dtz {
 impl Dtz {
     /// Of a position with this result, whose best move is a capture or a pawn move.
     pub fn immediate(wdl: Wdl) -> Self {
+        let plies = match wdl {
+            Wdl::Loss => -1,
+            Wdl::BlessedLoss => -101,
+            Wdl::Draw => 0,
+            Wdl::CursedWin => 101,
+            Wdl::Win => 1,
+        };
         Self {
-            plies: [-1, -101, 0, 101, 1][(wdl as i32 + 2) as usize],
+            plies,
             rounded: false,
         }
     }
@@ -48,15 +55,19 @@ impl Tablebases {
                 plies: immediate.plies + sign * plies as i32,
                 rounded,
             }),
+            // The table has only the other side to move, so one ply is searched.
             _ => {
-                let all: Option<Vec<Dtz>> = moves
-                    .iter()
-                    .map(|&mv| self.dtz_of_move(position, mv))
-                    .collect();
+                let mut keeping_the_result = Vec::new();
+                for mv in moves {
+                    let dtz = self.dtz_of_move(position, mv)?;
+                    if dtz.plies.signum() == sign {
+                        keeping_the_result.push(dtz);
+                    }
+                }
                 // The least is both the fastest win and the slowest loss. In a tie, the winner has the
                 // distance that is sure, and the loser the one that may be longer.
-                let keeping = all?.into_iter().filter(|dtz| dtz.plies.signum() == sign);
-                keeping.min_by_key(|dtz| (dtz.plies, sign * i32::from(dtz.rounded)))
+                let order = |dtz: &Dtz| (dtz.plies, sign * i32::from(dtz.rounded));
+                keeping_the_result.into_iter().min_by_key(order)
             }
         }
     }
@@ -94,13 +105,17 @@ impl Tablebases {
         let after = position.play(mv);
         let winner_replies = dtz.plies < 0;
         for reply in after.legal_moves() {
-            let dtz = may_probe().then(|| self.dtz_of_move(&after, reply))??;
+            if !may_probe() {
+                return None;
+            }
+            let dtz = self.dtz_of_move(&after, reply)?;
             let spoils_the_win = winner_replies && dtz.plies <= 0;
-            if !spoils_the_win
-                && self.zeroes_in_time(&after, reply, dtz, plies_left - 1, may_probe)?
-                    == winner_replies
-            {
-                return Some(winner_replies);
+            if spoils_the_win {
+                continue;
+            }
+            let is_in_time = self.zeroes_in_time(&after, reply, dtz, plies_left - 1, may_probe)?;
+            if is_in_time == winner_replies {
+                return Some(is_in_time);
             }
         }
         Some(!winner_replies)
@@ -109,26 +124,25 @@ impl Tablebases {
     /// The move that wins fastest, or loses most slowly. `None` in a draw.
     pub fn best_move(&self, position: &Position, may_probe: MayProbe) -> Option<Move> {
         let sign = (self.wdl(position)? as i32).signum();
-        let probe = |mv| {
-            Some((
-                may_probe().then(|| self.dtz_of_move(position, mv))??.plies,
-                mv,
-            ))
-        };
-        let all: Option<Vec<(i32, Move)>> = position.legal_moves().into_iter().map(probe).collect();
+        if sign == 0 {
+            return None;
+        }
+        let mut keeping_the_result = Vec::new();
+        for mv in position.legal_moves() {
+            if !may_probe() {
+                return None;
+            }
+            let plies = self.dtz_of_move(position, mv)?.plies;
+            if plies.signum() == sign {
+                keeping_the_result.push((mv, plies));
+            }
+        }
         // All zeroing moves tie, and people expect a mate first, then a queen or the biggest capture.
-        let appeal = |mv: Move| {
-            (
-                position.play(mv).is_checkmate(),
-                mv.promotion(),
-                position.victim(mv),
-            )
+        let appeal = |&(mv, plies): &(Move, i32)| {
+            let mates = position.play(mv).is_checkmate();
+            (-plies, mates, mv.promotion(), position.victim(mv))
         };
-        let keeping = all?
-            .into_iter()
-            .filter(|(plies, _)| sign != 0 && plies.signum() == sign);
-        keeping
-            .max_by_key(|&(plies, mv)| (-plies, appeal(mv)))
-            .map(|(_, mv)| mv)
+        let (best, _) = keeping_the_result.into_iter().max_by_key(appeal)?;
+        Some(best)
     }
 }

@@ -16,9 +16,11 @@ impl Material {
 
     /// From a name such as `KRvKP`.
     pub fn named(name: &str) -> Option<Self> {
-        let (white, black) = name
-            .split_once(['v', 'V'])
-            .filter(|_| (4..=MAX_MEN + 1).contains(&name.len()))?;
+        // One letter for each piece, and the `v`.
+        if !(4..=MAX_MEN + 1).contains(&name.len()) {
+            return None;
+        }
+        let (white, black) = name.split_once(['v', 'V'])?;
         let mut counts = [[0; 2]; 6];
         for (side, letters) in [white, black].into_iter().enumerate() {
             for letter in letters.chars() {

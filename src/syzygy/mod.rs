@@ -77,23 +77,26 @@ impl Tablebases {
     /// Finds the tables in a list of folders, separated as in `PATH`. A file is read when first needed.
     pub fn open(folders: &std::ffi::OsStr) -> Self {
         let mut tables = Self::default();
-        for folder in
-            crate::platform::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
-        {
-            match folder.read_dir() {
-                Ok(entries) => {
-                    let found = entries
-                        .flatten()
-                        .filter(|entry| tables.add(&entry.path()))
-                        .count();
-                    if found == 0 {
-                        tables.complain(TablebaseError::EmptyFolder(folder));
-                    }
-                }
-                Err(error) => tables.complain(TablebaseError::Io(folder, error.into())),
+        for folder in crate::platform::split_paths(folders) {
+            if !folder.as_os_str().is_empty() {
+                tables.add_folder(folder);
             }
         }
         tables
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        let entries = match folder.read_dir() {
+            Ok(entries) => entries,
+            Err(error) => return self.complain(TablebaseError::Io(folder, error.into())),
+        };
+        let mut has_tables = false;
+        for entry in entries.flatten() {
+            has_tables |= self.add(&entry.path());
+        }
+        if !has_tables {
+            self.complain(TablebaseError::EmptyFolder(folder));
+        }
     }
 
     /// Whether `path` is named like a table.
@@ -174,10 +177,8 @@ impl Tablebases {
         } else {
             Metric::Wdl
         };
-        let file = self
-            .files
-            .get(&(material, metric))
-            .or_else(|| self.files.get(&(material.swapped(), metric)))?;
+        let find = |material| self.files.get(&(material, metric));
+        let file = find(material).or_else(|| find(material.swapped()))?;
         file.read(position, result, |error| self.complain(error))
     }
 }

@@ -15,13 +15,13 @@ impl<'a> ByteCursor<'a> {
     }
 
     pub fn skip(&mut self, length: usize) -> Option<Range<usize>> {
-        let range = self.at
-            ..self
-                .at
-                .checked_add(length)
-                .filter(|&end| end <= self.bytes.len())?;
-        self.at = range.end;
-        Some(range)
+        let start = self.at;
+        let end = start.checked_add(length)?;
+        if end > self.bytes.len() {
+            return None;
+        }
+        self.at = end;
+        Some(start..end)
     }
 
     pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
@@ -30,12 +30,17 @@ impl<'a> ByteCursor<'a> {
 
     /// A little-endian number.
     pub fn number(&mut self, length: usize) -> Option<usize> {
-        Some(
-            self.take(length)?
-                .iter()
-                .rev()
-                .fold(0, |number, &byte| number << 8 | usize::from(byte)),
-        )
+        let mut number = 0;
+        for &byte in self.take(length)?.iter().rev() {
+            number = number << 8 | usize::from(byte);
+        }
+        Some(number)
+    }
+
+    /// A size that is stored as its logarithm.
+    fn power_of_two(&mut self) -> Option<usize> {
+        let exponent = self.number(1)?;
+        (exponent < 31).then(|| 1 << exponent)
     }
 
     pub fn align(&mut self, multiple: usize) {
@@ -59,7 +64,16 @@ struct Symbol {
 }
 
 const NO_SYMBOL: usize = 0xfff;
+/// The flag of a part whose values are all the same.
 const CONSTANT: u8 = 128;
+/// No sound symbol stands for more values than this.
+const LONGEST_SYMBOL: usize = 256;
+
+// The sections of a part, in the file's order.
+const SPARSE_INDEX: usize = 0;
+/// The number of values in each block, less one.
+const BLOCK_LENGTHS: usize = 1;
+const BLOCKS: usize = 2;
 
 /// One compressed array of values. It keeps only offsets, and is handed the file for each look-up.
 #[derive(Default)]
@@ -73,7 +87,7 @@ pub struct Pairs {
     /// Shortest first.
     codes: Vec<Codes>,
     symbols: Vec<Symbol>,
-    /// In the file: the sparse index, the number of values in each block less one, and the blocks.
+    /// Where each section lies in the file.
     sections: [Range<usize>; Self::SECTIONS],
 }
 
@@ -90,15 +104,8 @@ impl Pairs {
                 ..Self::default()
             });
         }
-        // Sizes are stored as their logarithms.
-        let mut power = || {
-            cursor
-                .number(1)
-                .filter(|&exponent| exponent < 31)
-                .map(|exponent| 1 << exponent)
-        };
-        let block_bytes: usize = power()?;
-        let span: usize = power()?;
+        let block_bytes = cursor.power_of_two()?;
+        let span = cursor.power_of_two()?;
         let spare_blocks = cursor.number(1)?;
         let blocks = cursor.number(4)?;
         let sizes = [
@@ -122,64 +129,69 @@ impl Pairs {
     /// Notes that one of the sections comes next in the file.
     pub fn locate(&mut self, section: usize, cursor: &mut ByteCursor) -> Option<()> {
         // Blocks start on a cache line.
-        if section == Self::SECTIONS - 1 {
+        if section == BLOCKS {
             cursor.align(64);
         }
         self.sections[section] = cursor.skip(self.sections[section].len())?;
         Some(())
     }
 
-    /// Decodes the block's symbols until one covers the place, then descends that symbol's pairs.
+    /// The value at a position's number. `None` if the file is damaged.
     pub fn value(&self, file: &[u8], number: usize) -> Option<usize> {
         if self.constant.is_some() {
             return self.constant;
         }
-        let (block, mut place) = self.find_block(file, number)?;
-        let start = self.sections[2].start
-            + block
-                .checked_mul(self.block_bytes)
-                .filter(|&at| at < self.sections[2].len())?;
-        let mut bit = 0;
-        let mut symbol = loop {
-            let word = file
-                .get(start + bit / 8..)?
-                .first_chunk()
-                .filter(|_| bit / 8 < self.block_bytes)?;
-            let window = u64::from_be_bytes(*word) << (bit % 8);
-            // In this canonical code shorter words are the larger numbers, so the first length that fits
-            // is right.
-            let codes = self
-                .codes
-                .iter()
-                .find(|codes| window >> (64 - codes.bits) >= codes.first_code)?;
-            let symbol = self.symbols.get(
-                ((window >> (64 - codes.bits)) - codes.first_code + codes.first_symbol) as usize,
-            )?;
-            if place < symbol.length {
-                break symbol;
-            }
-            place -= symbol.length;
-            bit += codes.bits;
-        };
+        let (block, place) = self.find_block(file, number)?;
+        let (mut symbol, mut place) = self.find_symbol(file, block, place)?;
+        // A symbol is a tree of pairs, whose leaves are the values.
         while symbol.length > 1 {
             let [left, right] = symbol.halves.map(|half| &self.symbols[half]);
-            (symbol, place) = if place < left.length {
-                (left, place)
+            if place < left.length {
+                symbol = left;
             } else {
-                (right, place - left.length)
-            };
+                symbol = right;
+                place -= left.length;
+            }
         }
         Some(symbol.halves[0])
     }
 
+    /// Decodes a block's symbols until one covers `place`. Returns it, and the place within it.
+    fn find_symbol(&self, file: &[u8], block: usize, mut place: usize) -> Option<(&Symbol, usize)> {
+        let offset = block.checked_mul(self.block_bytes)?;
+        if offset >= self.sections[BLOCKS].len() {
+            return None;
+        }
+        let bytes = &file[self.sections[BLOCKS].start + offset..];
+        let mut bit = 0;
+        while bit / 8 < self.block_bytes {
+            let word = bytes.get(bit / 8..)?.first_chunk()?;
+            let window = u64::from_be_bytes(*word) << (bit % 8);
+            let next_bits = |codes: &Codes| window >> (64 - codes.bits);
+            // In this canonical code shorter words are the larger numbers, so the first length that fits
+            // is right.
+            let fits = |codes: &&Codes| next_bits(codes) >= codes.first_code;
+            let codes = self.codes.iter().find(fits)?;
+            let index = codes.first_symbol + (next_bits(codes) - codes.first_code);
+            let symbol = self.symbols.get(index as usize)?;
+            if place < symbol.length {
+                return Some((symbol, place));
+            }
+            place -= symbol.length;
+            bit += codes.bits;
+        }
+        None
+    }
+
     /// The block that holds value `number`, and its place there.
     fn find_block(&self, file: &[u8], number: usize) -> Option<(usize, usize)> {
-        let mut entry = ByteCursor::at(&file[self.sections[0].clone()], number / self.span * 6);
+        let sparse_index = &file[self.sections[SPARSE_INDEX].clone()];
+        let lengths = &file[self.sections[BLOCK_LENGTHS].clone()];
+        let values_in = |block: usize| Some(ByteCursor::at(lengths, 2 * block).number(2)? + 1);
+
+        let mut entry = ByteCursor::at(sparse_index, number / self.span * 6);
         let mut block = entry.number(4)?;
         let mut place = entry.number(2)? + number % self.span;
-        let values_in = |block: usize| {
-            Some(ByteCursor::at(&file[self.sections[1].clone()], 2 * block).number(2)? + 1)
-        };
         // The entry points at the middle of its run, so the value may lie in an earlier block or a later
         // one.
         while place < self.span / 2 {
@@ -199,14 +211,14 @@ impl Pairs {
 fn read_codes(cursor: &mut ByteCursor) -> Option<Vec<Codes>> {
     let longest = cursor.number(1).filter(|&bits| bits <= 56)?;
     let shortest = cursor.number(1).filter(|&bits| bits > 0)?;
-    let read = |bits: usize| {
-        Some(Codes {
+    let mut codes = Vec::new();
+    for bits in shortest..=longest {
+        codes.push(Codes {
             bits,
             first_code: 0,
             first_symbol: cursor.number(2)? as u64,
-        })
-    };
-    let mut codes: Vec<Codes> = (shortest..=longest).map(read).collect::<Option<_>>()?;
+        });
+    }
     // The longest codes start at zero, and each shorter length goes on from where the longer one ends.
     for longer in (1..codes.len()).rev() {
         let count = codes[longer - 1]
@@ -220,28 +232,35 @@ fn read_codes(cursor: &mut ByteCursor) -> Option<Vec<Codes>> {
 /// Each symbol is two numbers of twelve bits: the halves of its pair.
 fn read_symbols(cursor: &mut ByteCursor) -> Option<Vec<Symbol>> {
     let count = cursor.number(2)?;
-    let read = |_| {
-        cursor.number(3).map(|bits| Symbol {
-            halves: [bits & NO_SYMBOL, bits >> 12],
+    let mut symbols = Vec::new();
+    for _ in 0..count {
+        let bits = cursor.number(3)?;
+        symbols.push(Symbol {
+            halves: [bits & 0xfff, bits >> 12],
             length: 0,
-        })
-    };
-    let mut symbols: Vec<Symbol> = (0..count).map(read).collect::<Option<_>>()?;
+        });
+    }
     cursor.skip(count % 2)?;
-    (0..count).try_for_each(|symbol| measure(&mut symbols, symbol, 0).map(drop))?;
+    for index in 0..count {
+        measure(&mut symbols, index, 0)?;
+    }
     Some(symbols)
 }
 
-/// Works out a symbol's length. No sound one stands for more than 256 values, which also stops a cycle.
+/// Works out a symbol's length. The limit on `nesting` stops a cycle in a damaged file.
 fn measure(symbols: &mut [Symbol], index: usize, nesting: usize) -> Option<usize> {
-    let Symbol {
-        halves: [left, right],
-        length,
-    } = *symbols.get(index).filter(|_| nesting <= 256)?;
-    symbols[index].length = match (length, right) {
-        (0, NO_SYMBOL) => 1,
-        (0, _) => measure(symbols, left, nesting + 1)? + measure(symbols, right, nesting + 1)?,
-        (known, _) => known,
+    if nesting > LONGEST_SYMBOL {
+        return None;
+    }
+    let symbol = *symbols.get(index)?;
+    let [left, right] = symbol.halves;
+    let length = if symbol.length > 0 {
+        symbol.length
+    } else if right == NO_SYMBOL {
+        1
+    } else {
+        measure(symbols, left, nesting + 1)? + measure(symbols, right, nesting + 1)?
     };
-    Some(symbols[index].length).filter(|&length| length <= 256)
+    symbols[index].length = length;
+    (length <= LONGEST_SYMBOL).then_some(length)
 }

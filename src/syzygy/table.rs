@@ -141,15 +141,14 @@ impl MappedTable {
         bytes.advise(memmap2::Advice::Random).ok();
         let material = file.material;
         // DTZ files keep only the side to move that compresses better; one ply of search gives the other.
-        let sides = if file.metric == Metric::Wdl && material != material.swapped() {
-            2
-        } else {
-            1
-        };
+        let has_both_sides = file.metric == Metric::Wdl && material != material.swapped();
+        let sides = if has_both_sides { 2 } else { 1 };
+        // The signature and a byte of flags come first.
         let mut cursor = ByteCursor::at(&bytes, 5);
 
         let mut numberings = Vec::new();
-        for pawn_file in 0..if material.pawn_sides() > 0 { 4 } else { 1 } {
+        let pawn_files = if material.pawn_sides() > 0 { 4 } else { 1 };
+        for pawn_file in 0..pawn_files {
             // Each byte serves White to move with its low half, and Black with its high half.
             let description = cursor.take(material.pawn_sides().max(1) + material.men())?;
             for side in 0..sides {
@@ -170,15 +169,15 @@ impl MappedTable {
             });
         }
         if file.metric == Metric::Dtz {
-            parts
-                .iter_mut()
-                .try_for_each(|part| part.read_dtz_lists(&mut cursor))?;
+            for part in &mut parts {
+                part.read_dtz_lists(&mut cursor)?;
+            }
             cursor.align(2);
         }
         for section in 0..Pairs::SECTIONS {
-            parts
-                .iter_mut()
-                .try_for_each(|part| part.pairs.locate(section, &mut cursor))?;
+            for part in &mut parts {
+                part.pairs.locate(section, &mut cursor)?;
+            }
         }
         cursor.take(CHECKSUM_BYTES)?;
         Some(Self {
@@ -201,13 +200,13 @@ impl MappedTable {
         let part = &self.parts[pawn_file * self.sides + side % self.sides];
 
         let either_side = symmetric && material.pawn_sides() == 0;
-        if result.is_some() && !either_side && usize::from(part.pairs.flags & BLACK_TO_MOVE) != side
-        {
+        let is_stored_side = usize::from(part.pairs.flags & BLACK_TO_MOVE) == side;
+        let is_dtz = result.is_some();
+        if is_dtz && !either_side && !is_stored_side {
             return Some(Stored::OtherSideToMove);
         }
-        let value = part
-            .pairs
-            .value(&self.bytes, part.numbering.number(position, swap)?)?;
+        let number = part.numbering.number(position, swap)?;
+        let value = part.pairs.value(&self.bytes, number)?;
         match result {
             Some(wdl) => part.distance(&self.bytes, value, wdl),
             None => Wdl::ALL.get(value).copied().map(Stored::Result),
@@ -230,9 +229,8 @@ impl TablePart {
             let width = self.list_width();
             cursor.align(width);
             let mut list = || {
-                cursor
-                    .number(width)
-                    .and_then(|length| cursor.skip(length * width))
+                let length = cursor.number(width)?;
+                cursor.skip(length * width)
             };
             self.dtz_lists = Some([list()?, list()?, list()?, list()?]);
         }
@@ -249,8 +247,9 @@ impl TablePart {
             Wdl::BlessedLoss | Wdl::Draw => (3, false),
         };
         if let Some(lists) = &self.dtz_lists {
-            value = ByteCursor::at(&bytes[lists[list].clone()], value * self.list_width())
-                .number(self.list_width())?;
+            let list = &bytes[lists[list].clone()];
+            let width = self.list_width();
+            value = ByteCursor::at(list, value * width).number(width)?;
         }
         Some(Stored::Distance {
             plies: if in_plies { value } else { 2 * value },
