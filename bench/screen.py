@@ -46,7 +46,7 @@ def row(name: str, pairs: list[Leads]) -> list[object]:
 
 
 def main() -> None:
-    parser = pair_parser(__doc__, games=3000, limit="nodes=20000")
+    parser = pair_parser(__doc__, games=3000)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("ideas", type=Path, metavar="IDEAS")
     parser.add_argument("results", type=Path, help="gets a line for each pair")

@@ -26,24 +26,20 @@ const MAX_EVALUATION: i32 = 12_000;
 impl Score {
     /// Level.
     pub const DRAW: Self = Self(0);
-    #[doc(hidden)]
-    pub const INFINITE: Self = Self(MATE + 1);
+    pub(crate) const INFINITE: Self = Self(MATE + 1);
 
     /// An evaluation, kept clear of the proven results.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn estimate(value: i32) -> Self {
+    pub(crate) fn estimate(value: i32) -> Self {
         Self(value.clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
 
-    #[doc(hidden)]
     #[inline(always)]
-    pub const fn mate_at(ply: usize) -> Self {
+    pub(crate) const fn mate_at(ply: usize) -> Self {
         Self(MATE - ply as i32)
     }
 
-    #[doc(hidden)]
-    pub const fn tablebase_win_at(ply: usize) -> Self {
+    pub(crate) const fn tablebase_win_at(ply: usize) -> Self {
         Self(TABLEBASE_WIN - ply as i32)
     }
 
@@ -79,9 +75,8 @@ impl Score {
     }
 
     /// `parts` of the way to `other`, out of `whole`. A proven result is not diluted.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn towards(self, other: Self, parts: i32, whole: i32) -> Self {
+    pub(crate) fn towards(self, other: Self, parts: i32, whole: i32) -> Self {
         if self.is_decisive() || other.is_decisive() {
             self
         } else {
@@ -96,9 +91,8 @@ impl Score {
     }
 
     /// For the hash table, where a proven result counts its plies from the node instead of the root.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn pack(self, ply: usize) -> i16 {
+    pub(crate) fn pack(self, ply: usize) -> i16 {
         if self.is_decisive() {
             (self.0 + self.0.signum() * ply as i32) as i16
         } else {
@@ -107,9 +101,8 @@ impl Score {
     }
 
     /// Undoes `pack`. A result that the fifty-move rule or `MAX_PLY` may cut short is no longer proven.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn unpack(packed: i16, ply: usize, halfmove_clock: u8) -> Self {
+    pub(crate) fn unpack(packed: i16, ply: usize, halfmove_clock: u8) -> Self {
         let score = Self(packed.into());
         if !score.is_decisive() {
             return score;

@@ -31,7 +31,9 @@ pub enum UciCommand {
     Bench(Option<Depth>),
     #[cfg(feature = "cli")]
     GenFens(String),
-    Spsa,
+    Spsa {
+        all: bool,
+    },
     /// It waits in the queue like any other, so that errors come in the order of their lines.
     Invalid(UciError),
 }
@@ -89,7 +91,9 @@ impl UciCommand {
                 command: keyword,
                 feature: "cli",
             }),
-            ("spsa", _) if cfg!(feature = "tune") => Ok(Self::Spsa),
+            ("spsa", words) if cfg!(feature = "tune") => Ok(Self::Spsa {
+                all: !matches!(words, [word] if word.eq_ignore_ascii_case("tuned")),
+            }),
             ("spsa", _) => Err(UciError::NotBuilt {
                 command: keyword,
                 feature: "tune",

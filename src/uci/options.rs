@@ -337,7 +337,8 @@ pub fn path(value: &[u8]) -> Option<PathBuf> {
 }
 
 /// OpenBench's input for SPSA: name, type, start, least, greatest, final step, final learning rate.
-pub fn spsa_input() -> Vec<String> {
+/// It has `all` parameters, or only those that are not set by hand.
+pub fn spsa_input(all: bool) -> Vec<String> {
     let line = |tunable: &Tunable| {
         // A step below one half would be lost in rounding to a whole number.
         let [default, min, max] = tunable.range;
@@ -347,7 +348,8 @@ pub fn spsa_input() -> Vec<String> {
             (f64::from(max - min) / 20.0).max(0.5)
         )
     };
-    TUNABLES.iter().map(line).collect()
+    let is_wanted = |tunable: &&Tunable| all || !tunable.is_set_by_hand;
+    TUNABLES.iter().filter(is_wanted).map(line).collect()
 }
 
 #[cfg(test)]

@@ -37,7 +37,7 @@ Vezir is a chess engine, meant to be driven by a chess GUI. These are its comman
   flip                               Mirror the board, and swap the colours
   bench [DEPTH]                      Search fixed positions, and give the nodes and the speed
   genfens N seed S book PATH|None    Make openings for OpenBench
-  spsa                               List the tunable parameters for OpenBench
+  spsa [tuned]                       List the tunable parameters for OpenBench
   help                               Show this list
   quit                               Leave
 From a shell, 'vezir play' opens a board in the browser, and 'vezir --help' lists the rest.";

@@ -100,7 +100,7 @@ impl Session {
                     printer.note(format!("genfens {fen}"))
                 })?;
             }
-            UciCommand::Spsa => printer.say(options::spsa_input().join("\n")),
+            UciCommand::Spsa { all } => printer.say(options::spsa_input(all).join("\n")),
             UciCommand::Invalid(cause) => return Err(cause),
             UciCommand::Go(_)
             | UciCommand::Perft(_)

@@ -368,6 +368,12 @@ fn a_book_is_announced_at_the_next_search_and_so_is_its_move() {
     assert_eq!(out.matches("info string").count(), 2);
 }
 
+/// The last node count in the engine's output.
+fn nodes(out: &str) -> u64 {
+    let (_, rest) = out.rsplit_once(" nodes ").unwrap();
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
 #[test]
 fn a_saved_hash_table_shortens_the_search_of_another_process() {
     let folder = tempfile::tempdir().unwrap();
@@ -375,16 +381,6 @@ fn a_saved_hash_table_shortens_the_search_of_another_process() {
         "setoption name HashFile value {}",
         folder.path().join("deep.hash").display()
     );
-    let nodes = |out: &str| {
-        out.rsplit(" nodes ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .next()
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-    };
     let first = talk(format!(
         "setoption name Hash value 1\n{set}\ngo depth 12\nsetoption name Save Hash"
     ));
@@ -412,14 +408,6 @@ fn a_loaded_hash_table_is_used_or_the_user_is_told() {
     ));
     let load = format!("{file}\nsetoption name Load Hash");
     let analyse = "setoption name UCI_AnalyseMode value true\ngo depth 8";
-    let nodes = |out: &str| {
-        out.rsplit(" nodes ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .next()
-            .map(String::from)
-    };
     let fresh = nodes(&talk(format!("setoption name Hash value 1\n{analyse}")));
 
     let kept = talk(format!("{load}\n{analyse}"));
