@@ -30,18 +30,31 @@ const OFFSET: i16 = 128;
 pub struct WeightBlock([i16; WORDS]);
 
 impl WeightBlock {
+    /// From the even and the odd weight of each word, which must fit bytes. Working word by word lets
+    /// the compiler vectorise `pair` and the packing as one loop.
     #[inline(always)]
-    pub fn new(weights: &[i8; BLOCK_COLUMNS]) -> Self {
+    pub fn from_fn(mut pair: impl FnMut(usize) -> [i16; 2]) -> Self {
         let mut words = [0; WORDS];
-        for (word, &[even, odd]) in words.iter_mut().zip(weights.as_chunks().0) {
-            *word = 256 * i16::from(odd) + (i16::from(even) + OFFSET);
+        for (i, word) in words.iter_mut().enumerate() {
+            let [even, odd] = pair(i);
+            *word = odd << 8 | (even + OFFSET);
         }
         Self(words)
     }
 
+    /// The even and the odd weight of a word.
+    #[inline(always)]
+    pub fn pair(&self, i: usize) -> [i16; 2] {
+        [(self.0[i] & 255) - OFFSET, self.0[i] >> 8]
+    }
+
+    #[inline(always)]
+    pub fn new(weights: &[i8; BLOCK_COLUMNS]) -> Self {
+        Self::from_fn(|i| [weights[2 * i].into(), weights[2 * i + 1].into()])
+    }
+
     pub fn weights(&self) -> [i8; BLOCK_COLUMNS] {
-        let unpack = |word: i16| [((word & 255) - OFFSET) as i8, (word >> 8) as i8];
-        bytemuck::cast(self.0.map(unpack))
+        std::array::from_fn(|column| self.pair(column / 2)[column % 2] as i8)
     }
 }
 
@@ -94,6 +107,16 @@ impl SumBlock {
     #[inline(always)]
     fn even(&self, i: usize) -> i16 {
         self.words[i].wrapping_sub(self.odd[i] << 8)
+    }
+
+    /// The sums of the even columns, then of the odd ones.
+    #[inline(always)]
+    pub fn unpack(&self) -> [[i16; WORDS]; 2] {
+        let mut even = [0; WORDS];
+        for (i, sum) in even.iter_mut().enumerate() {
+            *sum = self.even(i);
+        }
+        [even, self.odd]
     }
 
     /// Each column's [`product`] with the same column of `other`.

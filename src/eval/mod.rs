@@ -47,7 +47,7 @@ pub use score::{Score, UciScore};
 /// The network's features, arithmetic and file: all that the engine and the trainer in `tools/` must agree on.
 pub mod format {
     pub use super::accumulator::Evaluator;
-    pub use super::blocks::product;
+    pub use super::blocks::{SumBlock, WeightBlock, product};
     pub use super::difference::Difference;
     pub use super::features::*;
     pub use super::file::NetworkError;

@@ -190,11 +190,12 @@ impl History {
     }
 
     /// What was learned a move ago is less true now.
+    #[inline(always)]
     pub fn decay(&mut self) {
         bytemuck::fill_zeroes(&mut self.low_ply);
-        self.butterfly
-            .iter_mut()
-            .for_each(|entry| entry.0 = (entry.get() * p::history_kept() / 64) as i16);
+        for entry in &mut self.butterfly {
+            entry.0 = (entry.get() * p::history_kept() / 64) as i16;
+        }
     }
 }
 

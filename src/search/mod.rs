@@ -272,7 +272,7 @@ impl Worker {
         with_cpu!(Isa::chosen(), cpu => self.begin(cpu, job, 0, &mut |_| {}).score_moves(passes))
     }
 
-    fn begin<'a, C>(
+    fn begin<'a, C: Kernels>(
         &'a mut self,
         cpu: C,
         job: &'a Job,
@@ -281,7 +281,10 @@ impl Worker {
     ) -> Searcher<'a, C> {
         self.evaluator.restart(job.network, job.game.position());
         let history = &mut self.history[0];
-        history.decay();
+        cpu.run(
+            #[inline(always)]
+            || history.decay(),
+        );
         Searcher {
             cpu,
             job,

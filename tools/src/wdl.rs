@@ -49,14 +49,9 @@ pub fn run(args: &FitArgs) -> Result<()> {
 fn samples_of(pgn: &PgnGame) -> Vec<ScoredMove> {
     let game = &pgn.games()[0];
     let sample = |(position, ply): (&Position, &Ply)| {
-        let pawns: f64 = ply
-            .comments
-            .first()?
-            .split_once('/')?
-            .0
-            .parse()
-            .ok()
-            .filter(|pawns: &f64| pawns.abs() < 4.0)?;
+        // A comment starts as `+0.31/12`.
+        let (score, _) = ply.comments.first()?.split_once('/')?;
+        let pawns: f64 = score.parse().ok().filter(|pawns: &f64| pawns.abs() < 4.0)?;
         let result = [position.side(), !position.side()]
             .map(|side| pgn.tag("Result") == Some(result_text(Some(side))));
         Some(ScoredMove {

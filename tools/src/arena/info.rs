@@ -10,13 +10,13 @@ pub struct ReportedScore {
     pub depth: u32,
 }
 
+/// The value that follows `name`.
 fn field<T: std::str::FromStr>(words: &[&str], name: &str) -> Option<T> {
-    words
-        .get(words.iter().position(|&word| word == name)? + 1)?
-        .parse()
-        .ok()
+    let place = words.iter().position(|&word| word == name)?;
+    words.get(place + 1)?.parse().ok()
 }
 
+/// What follows `string` is free text, and left out.
 fn words(line: &str) -> Vec<&str> {
     line.split_whitespace()
         .take_while(|&word| word != "string")
@@ -26,11 +26,14 @@ fn words(line: &str) -> Vec<&str> {
 impl ReportedScore {
     pub fn of(line: &str) -> Option<Self> {
         let words = words(line);
+        let is_best_line = field(&words, "multipv").unwrap_or(1) == 1;
+        if !is_best_line {
+            return None;
+        }
         let mate: Option<i32> = field(&words, "mate");
-        let centipawns =
-            field(&words, "cp").or(mate.map(|moves| if moves > 0 { 30_000 } else { -30_000 }))?;
-        (field(&words, "multipv").unwrap_or(1) == 1).then(|| Self {
-            centipawns,
+        let for_mate = mate.map(|moves| if moves > 0 { 30_000 } else { -30_000 });
+        Some(Self {
+            centipawns: field(&words, "cp").or(for_mate)?,
             mate,
             depth: field(&words, "depth").unwrap_or(0),
         })
@@ -40,22 +43,11 @@ impl ReportedScore {
 /// As Cute Chess writes it in a PGN comment: `+0.31/12`, or `-M4/20`.
 impl std::fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let depth = self.depth;
         match self.mate {
-            Some(moves) => {
-                write!(
-                    f,
-                    "{}M{}/{}",
-                    if moves > 0 { '+' } else { '-' },
-                    plies_to_mate(moves),
-                    self.depth
-                )
-            }
-            None => write!(
-                f,
-                "{:+.2}/{}",
-                f64::from(self.centipawns) / 100.0,
-                self.depth
-            ),
+            Some(moves) if moves > 0 => write!(f, "+M{}/{depth}", plies_to_mate(moves)),
+            Some(moves) => write!(f, "-M{}/{depth}", plies_to_mate(moves)),
+            None => write!(f, "{:+.2}/{depth}", f64::from(self.centipawns) / 100.0),
         }
     }
 }

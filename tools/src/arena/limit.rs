@@ -34,25 +34,20 @@ impl TimeControl {
     fn read(text: &str) -> Option<Self> {
         if let Some((kind, number)) = text.split_once('=') {
             let number: u64 = number.parse().ok().filter(|&number| number > 0)?;
-            let kinds = [
-                ("nodes", Self::Nodes(number)),
-                ("depth", Self::Depth(number)),
-                (
-                    "movetime",
-                    Self::MoveTime(Duration::from_millis(number.min(1 << 40))),
-                ),
-            ];
-            return kinds
-                .into_iter()
-                .find(|&(name, _)| name == kind)
-                .map(|(_, limit)| limit);
+            return match kind {
+                "nodes" => Some(Self::Nodes(number)),
+                "depth" => Some(Self::Depth(number)),
+                "movetime" => Some(Self::MoveTime(Duration::from_millis(number.min(1 << 40)))),
+                _ => None,
+            };
         }
         let (moves, text) = match text.split_once('/') {
             Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
             None => (None, text),
         };
         let seconds = |text: &str| {
-            Duration::try_from_secs_f64(text.parse().ok().filter(|&seconds| seconds < 1e9)?).ok()
+            let seconds = text.parse().ok().filter(|&seconds| seconds < 1e9)?;
+            Duration::try_from_secs_f64(seconds).ok()
         };
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
         Some(Self::Clock {
@@ -114,10 +109,10 @@ impl MatchClock {
             increment,
         } = self.limit
         {
-            let new_period = moves.is_some_and(|moves| self.moves_made.is_multiple_of(moves));
-            self.left = self.left.saturating_sub(time)
-                + increment
-                + if new_period { base } else { Duration::ZERO };
+            self.left = self.left.saturating_sub(time) + increment;
+            if moves.is_some_and(|moves| self.moves_made.is_multiple_of(moves)) {
+                self.left += base;
+            }
         }
     }
 
@@ -129,19 +124,17 @@ impl MatchClock {
             TimeControl::Depth(depth) => format!("depth {depth}"),
             TimeControl::MoveTime(time) => format!("movetime {}", time.as_millis()),
             TimeControl::Clock { moves, .. } => {
-                let clocks = timers.iter().zip(["w", "b"]).filter_map(|(timer, letter)| {
-                    let TimeControl::Clock { increment, .. } = timer.limit else {
-                        return None;
-                    };
-                    Some(format!(
-                        "{letter}time {} {letter}inc {}",
-                        timer.left.as_millis(),
-                        increment.as_millis()
-                    ))
-                });
-                let to_go =
-                    moves.map(|moves| format!("movestogo {}", moves - own.moves_made % moves));
-                clocks.chain(to_go).collect::<Vec<_>>().join(" ")
+                let mut fields = Vec::new();
+                for (timer, letter) in timers.iter().zip(["w", "b"]) {
+                    if let TimeControl::Clock { increment, .. } = timer.limit {
+                        fields.push(format!("{letter}time {}", timer.left.as_millis()));
+                        fields.push(format!("{letter}inc {}", increment.as_millis()));
+                    }
+                }
+                if let Some(moves) = moves {
+                    fields.push(format!("movestogo {}", moves - own.moves_made % moves));
+                }
+                fields.join(" ")
             }
         }
     }

@@ -102,36 +102,30 @@ pub fn run(args: &MatchArgs) -> Result<()> {
         hypotheses.is_none_or(|[low, high]| -1000.0 < low && low < high && high < 1000.0),
         "--sprt needs ELO0 below ELO1, both within 1000"
     );
-    let games = args
-        .games
-        .unwrap_or(if hypotheses.is_some() { 1 << 32 } else { 100 })
-        .next_multiple_of(2);
+    let default_games = if hypotheses.is_some() { 1 << 32 } else { 100 };
+    let games = args.games.unwrap_or(default_games).next_multiple_of(2);
     let mut arena = Match::new(args, games)?;
-    args.pgn
-        .iter()
-        .chain(&args.state)
-        .try_for_each(|output| files::ensure_apart(output, arena.inputs()))?;
+    for output in args.pgn.iter().chain(&args.state) {
+        files::ensure_apart(output, arena.inputs())?;
+    }
     let names = arena.names()?;
-    let state = args
-        .state
-        .as_ref()
-        .map(|path| StateFile::new(path, arena.identity(&names)));
-    let mut scoreboard = state
-        .as_ref()
-        .map(StateFile::load)
-        .transpose()?
-        .flatten()
-        .unwrap_or_default();
+    let open_state = |path| StateFile::new(path, arena.identity(&names));
+    let state = args.state.as_deref().map(open_state);
+    let mut scoreboard = match &state {
+        Some(state) => state.load()?.unwrap_or_default(),
+        None => Scoreboard::default(),
+    };
     scoreboard.names = names;
     scoreboard.hypotheses = hypotheses;
     arena.resume(&scoreboard);
     // Saving at once shows a path that cannot be written before any game is played.
-    state.iter().try_for_each(|state| state.save(&scoreboard))?;
-    let mut pgn = args
-        .pgn
-        .as_ref()
-        .map(|path| open_pgn(path, args))
-        .transpose()?;
+    if let Some(state) = &state {
+        state.save(&scoreboard)?;
+    }
+    let mut pgn = match &args.pgn {
+        Some(path) => Some(open_pgn(path, args)?),
+        None => None,
+    };
 
     let bar = progress::bar(games, "games").with_position(scoreboard.finished.count());
     let outcome = arena.play(|number, played| {
@@ -148,7 +142,10 @@ pub fn run(args: &MatchArgs) -> Result<()> {
             // A pipe or a terminal has no disk to reach.
             file.sync_data().ok();
         }
-        state.iter().try_for_each(|state| state.save(&scoreboard))
+        match &state {
+            Some(state) => state.save(&scoreboard),
+            None => Ok(()),
+        }
     });
     bar.finish_and_clear();
     say(if args.json {
@@ -188,9 +185,10 @@ fn show_progress(bar: &ProgressBar, scoreboard: &Scoreboard) {
 
 impl<'a> Match<'a> {
     fn new(args: &'a MatchArgs, games: u64) -> Result<Self> {
-        let mut book = args.openings.as_ref().map_or(Ok(Vec::new()), |path| {
-            openings::read(path, Variant::Chess960)
-        })?;
+        let mut book = match &args.openings {
+            Some(path) => openings::read(path, Variant::Chess960)?,
+            None => Vec::new(),
+        };
         let needs_960 = book
             .iter()
             .any(|position| position.variant() == Variant::Chess960);
@@ -203,20 +201,18 @@ impl<'a> Match<'a> {
         book.retain(|position| distinct.insert(position.key()));
         book.shuffle(&mut StdRng::seed_from_u64(args.seed));
 
-        let contestant = |program: &PathBuf, own: &[(String, String)], limit: TimeControl| {
-            let implied = [
-                ("UCI_Chess960", args.rules.chess960),
-                ("Ponder", args.rules.ponder),
-            ];
-            let implied = implied
-                .into_iter()
-                .filter(|&(_, on)| on)
-                .map(|(name, _)| (name.into(), "true".into()));
-            Contestant {
-                program: program.clone(),
-                options: implied.chain([&args.option, own].concat()).collect(),
-                limit,
-            }
+        let mut shared_options = Vec::new();
+        if args.rules.chess960 {
+            shared_options.push(("UCI_Chess960".into(), "true".into()));
+        }
+        if args.rules.ponder {
+            shared_options.push(("Ponder".into(), "true".into()));
+        }
+        shared_options.extend_from_slice(&args.option);
+        let contestant = |program: &PathBuf, own_options: &[(String, String)], limit| Contestant {
+            program: program.clone(),
+            options: [&shared_options, own_options].concat(),
+            limit,
         };
         let first = contestant(&args.first, &args.first_option, args.limit);
         let second = contestant(
@@ -259,28 +255,25 @@ impl<'a> Match<'a> {
 
     /// All that the results depend on. The number of games, and of games at once, may change.
     fn identity(&self, names: &[String; 2]) -> Identity {
+        // An option may name a file, which then counts by what it holds.
         let content = |path: &Path| {
-            path.is_file()
-                .then(|| fingerprint(path).ok())
-                .flatten()
-                .unwrap_or(path.display().to_string())
+            if path.is_file()
+                && let Ok(fingerprint) = fingerprint(path)
+            {
+                return fingerprint;
+            }
+            path.display().to_string()
         };
         let mut identity = Identity::default();
-        for ((which, engine), name) in ["first", "second"]
+        for (index, which) in ["the first engine", "the second engine"]
             .into_iter()
-            .zip(&self.contestants)
-            .zip(names)
+            .enumerate()
         {
-            identity.set(
-                &format!("the {which} engine"),
-                (name, content(&engine.program)),
-            );
-            identity.set(&format!("the {which} engine's limit"), engine.limit);
+            let engine = &self.contestants[index];
+            identity.set(which, (&names[index], content(&engine.program)));
+            identity.set(&format!("{which}'s limit"), engine.limit);
             for (option, value) in &engine.options {
-                identity.set(
-                    &format!("the {which} engine's {option}"),
-                    content(Path::new(value)),
-                );
+                identity.set(&format!("{which}'s {option}"), content(Path::new(value)));
             }
         }
         identity.set(
@@ -306,17 +299,19 @@ impl<'a> Match<'a> {
     fn play(&self, mut keep: impl FnMut(u64, PlayedGame) -> Result<()>) -> Result<()> {
         let (sender, results) = crossbeam_channel::unbounded();
         std::thread::scope(|scope| {
-            let seats: Vec<_> = std::iter::repeat_n(sender, self.args.concurrency.into())
-                .map(|sender| scope.spawn(move || self.play_games(&sender)))
-                .collect();
+            // Each thread has one sender, so the results end when the last thread does.
+            let mut threads = Vec::new();
+            for sender in std::iter::repeat_n(sender, self.args.concurrency.into()) {
+                threads.push(scope.spawn(move || self.play_games(&sender)));
+            }
             let kept = results
                 .iter()
                 .try_for_each(|(number, played)| keep(number, played));
             self.wind_down();
-            seats
-                .into_iter()
-                .try_for_each(|seat| seat.join().expect("a seat does not panic"))
-                .and(kept)
+            for thread in threads {
+                thread.join().expect("playing games does not panic")?;
+            }
+            kept
         })
     }
 
@@ -371,13 +366,12 @@ impl<'a> Match<'a> {
             else {
                 return Ok(());
             };
-            let failed = played
-                .faults
-                .iter()
-                .filter(|(_, fault)| matches!(fault, Fault::Crash | Fault::Stall));
-            let failed: Vec<usize> = failed
-                .map(|&(side, _)| usize::from(side != color_of_first(number)))
-                .collect();
+            let mut failed = Vec::new();
+            for &(side, fault) in &played.faults {
+                if matches!(fault, Fault::Crash | Fault::Stall) {
+                    failed.push(usize::from(side != color_of_first(number)));
+                }
+            }
             results.send((number, played))?;
             for index in failed {
                 players[index] = start(index)?;

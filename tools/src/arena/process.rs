@@ -64,22 +64,9 @@ impl EngineProcess {
             process,
             output,
         };
-        let mut name = None;
-        let mut offered = Vec::new();
-        player.send("uci");
-        let greeting = player.wait_for("uciok", Instant::now() + PATIENCE, |line| {
-            name = line
-                .strip_prefix("id name ")
-                .map(str::to_owned)
-                .or(name.take());
-            offered.extend(
-                line.strip_prefix("option name ")
-                    .and_then(|rest| rest.split_once(" type "))
-                    .map(|(name, _)| name.to_lowercase()),
-            );
-        });
-        greeting.map_err(|silence| anyhow!("{program} did not answer 'uci': {silence:?}"))?;
-        player.name = name.unwrap_or(player.name.clone());
+        let offered = player
+            .greet()
+            .map_err(|silence| anyhow!("{program} did not answer 'uci': {silence:?}"))?;
         for (option, value) in &contestant.options {
             ensure!(
                 offered.contains(&option.to_lowercase()),
@@ -88,15 +75,36 @@ impl EngineProcess {
             player.send(&format!("setoption name {option} value {value}"));
         }
         // An engine that refuses a value would go on to play with another.
-        let mut refusal = None;
+        let mut refusals = Vec::new();
         player.send("isready");
         let ready = player.wait_for("readyok", Instant::now() + PATIENCE, |line| {
-            refusal = refusal
-                .take()
-                .or(line.strip_prefix("info string error: ").map(str::to_owned));
+            if let Some(cause) = line.strip_prefix("info string error: ") {
+                refusals.push(cause.to_owned());
+            }
         });
         ready.map_err(|silence| anyhow!("{program} did not answer 'isready': {silence:?}"))?;
-        refusal.map_or(Ok(player), |cause| Err(anyhow!("{program}: {cause}")))
+        match refusals.first() {
+            Some(cause) => Err(anyhow!("{program}: {cause}")),
+            None => Ok(player),
+        }
+    }
+
+    /// Learns the engine's name, and returns the names of its options in lower case.
+    fn greet(&mut self) -> Result<Vec<String>, Silence> {
+        let mut name = self.name.clone();
+        let mut options = Vec::new();
+        self.send("uci");
+        self.wait_for("uciok", Instant::now() + PATIENCE, |line| {
+            if let Some(own) = line.strip_prefix("id name ") {
+                name = own.to_owned();
+            } else if let Some(rest) = line.strip_prefix("option name ")
+                && let Some((option, _)) = rest.split_once(" type ")
+            {
+                options.push(option.to_lowercase());
+            }
+        })?;
+        self.name = name;
+        Ok(options)
     }
 
     /// A dead engine shows at the next wait.

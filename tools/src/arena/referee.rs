@@ -86,6 +86,14 @@ enum Abort {
     Interrupted,
 }
 
+/// What an engine said in one turn.
+struct Answer {
+    /// The lines before the last.
+    info: Vec<String>,
+    best_move: String,
+    time: Duration,
+}
+
 struct Referee<'a> {
     rules: &'a MatchRules,
     players: [&'a mut EngineProcess; 2],
@@ -138,14 +146,12 @@ pub fn play(
     let mut pgn = referee.to_pgn(&termination);
     pgn.set_tag("Result", result_text(winner));
     pgn.set_tag("Termination", termination.tag());
-    pgn.set_tag(
-        "TimeControl",
-        if limits[0] == limits[1] {
-            limits[0].tag()
-        } else {
-            "?".into()
-        },
-    );
+    let time_control = if limits[0] == limits[1] {
+        limits[0].tag()
+    } else {
+        "?".into()
+    };
+    pgn.set_tag("TimeControl", time_control);
     let fingerprint = hash_positions(referee.game.positions());
     Some(PlayedGame {
         pgn,
@@ -193,9 +199,9 @@ impl MatchRules {
 
 impl Referee<'_> {
     fn run(&mut self) -> Result<Termination, Abort> {
-        Color::ALL
-            .into_iter()
-            .try_for_each(|side| self.players[side.index()].new_game().map_err(blame(side)))?;
+        for side in Color::ALL {
+            self.players[side.index()].new_game().map_err(blame(side))?;
+        }
         loop {
             if let Some(outcome) = self.game.outcome() {
                 return Ok(Termination::Normal(outcome));
@@ -230,85 +236,88 @@ impl Referee<'_> {
             ply.comments
                 .push(format!("{score}{:.3}s", time.as_secs_f64()));
         }
-        let last = pgn
-            .main
-            .plies
-            .last_mut()
-            .map_or(&mut pgn.main.comments, |ply| &mut ply.comments);
-        last.push(termination.comment());
+        match pgn.main.plies.last_mut() {
+            Some(last) => last.comments.push(termination.comment()),
+            None => pgn.main.comments.push(termination.comment()),
+        }
         pgn
     }
 
+    /// Gets one move from `side`, and plays it.
     fn turn(&mut self, side: Color) -> Result<(), Abort> {
-        let index = side.index();
         let variant = self.rules.variant();
-        let hit = self.expected[index]
-            .take_if(|mv| self.game.moves().last() == Some(mv))
-            .is_some();
-        self.end_pondering(side)?;
-        let go = format!(
-            "{}\ngo {}",
-            self.command,
-            MatchClock::go_arguments(&self.timers, side)
-        );
-        let start = Instant::now();
+        let answer = self.think(side)?;
+        let is_sound = |line: &String| info::has_sound_pv(line, &self.game, variant);
+        if !answer.info.iter().all(is_sound) {
+            self.faults.push((side, Fault::BadPv));
+        }
+
+        // `bestmove MOVE ponder REPLY`
+        let words: Vec<&str> = answer.best_move.split_whitespace().collect();
+        let move_at =
+            |index: usize, game: &Game| game.position().parse_uci(words.get(index)?, variant).ok();
+        let mv = move_at(1, &self.game).ok_or(Abort::Forfeit(side, Fault::IllegalMove))?;
+        if self.game.moves().is_empty() {
+            self.command += " moves";
+        }
+        self.command += &format!(" {}", mv.to_uci(variant));
+        self.game.play(mv);
+
+        let latest_first = || answer.info.iter().rev();
+        let score = latest_first().find_map(|line| ReportedScore::of(line));
+        let work = latest_first().find_map(|line| ReportedWork::of(line));
+        self.claims.push((score, answer.time));
+        self.work[side.index()].add(work.unwrap_or_default());
+
+        if self.rules.ponder
+            && let Some(reply) = move_at(3, &self.game)
+        {
+            self.start_pondering(side, reply);
+        }
+        Ok(())
+    }
+
+    /// Lets `side` search, and charges its clock.
+    fn think(&mut self, side: Color) -> Result<Answer, Abort> {
+        let index = side.index();
+        let was_played = |mv: &mut Move| self.game.moves().last() == Some(mv);
+        let command = if self.expected[index].take_if(was_played).is_some() {
+            "ponderhit".into()
+        } else {
+            self.end_pondering(side)?;
+            let arguments = MatchClock::go_arguments(&self.timers, side);
+            format!("{}\ngo {arguments}", self.command)
+        };
+
         let allowance = self.timers[index].allowance();
-        let mut lines = Vec::new();
-        self.players[index].send(if hit { "ponderhit" } else { &go });
-        let deadline =
-            start + allowance.unwrap_or(UNTIMED) + Duration::from_secs(self.rules.stall.into());
-        let answer =
-            self.players[index].wait_for("bestmove", deadline, |line| lines.push(line.to_owned()));
-        let (end, answer) = answer.map_err(blame(side))?;
+        let patience = allowance.unwrap_or(UNTIMED) + Duration::from_secs(self.rules.stall.into());
+        let player = &mut self.players[index];
+        let mut info = Vec::new();
+        let start = Instant::now();
+        player.send(&command);
+        let answer = player.wait_for("bestmove", start + patience, |line| {
+            info.push(line.to_owned())
+        });
+        let (end, best_move) = answer.map_err(blame(side))?;
 
         let time = end.saturating_duration_since(start);
-        if allowance.is_some_and(|allowance| {
-            time > allowance + Duration::from_millis(self.rules.margin.into())
-        }) {
+        let margin = Duration::from_millis(self.rules.margin.into());
+        if allowance.is_some_and(|allowance| time > allowance + margin) {
             return Err(Abort::Forfeit(side, Fault::LostFlag));
         }
         self.timers[index].spend(time);
-        if !lines
-            .iter()
-            .all(|line| info::has_sound_pv(line, &self.game, variant))
-        {
-            self.faults.push((side, Fault::BadPv));
-        }
-        let mut moves = answer.split_whitespace().skip(1).step_by(2);
-        let mut next_move = |position: &Position| position.parse_uci(moves.next()?, variant).ok();
-        let mv = next_move(self.game.position()).ok_or(Abort::Forfeit(side, Fault::IllegalMove))?;
-        self.command += &format!(
-            "{} {}",
-            if self.game.moves().is_empty() {
-                " moves"
-            } else {
-                ""
-            },
-            mv.to_uci(variant)
-        );
-        self.game.play(mv);
-        self.claims.push((
-            lines.iter().rev().find_map(|line| ReportedScore::of(line)),
+        Ok(Answer {
+            info,
+            best_move,
             time,
-        ));
-        self.work[index].add(
-            lines
-                .iter()
-                .rev()
-                .find_map(|line| ReportedWork::of(line))
-                .unwrap_or_default(),
-        );
+        })
+    }
 
-        if let Some(reply) = next_move(self.game.position()).filter(|_| self.rules.ponder) {
-            let arguments = MatchClock::go_arguments(&self.timers, side);
-            self.players[index].send(&format!(
-                "{} {}\ngo ponder {arguments}",
-                self.command,
-                reply.to_uci(variant)
-            ));
-            self.expected[index] = Some(reply);
-        }
-        Ok(())
+    fn start_pondering(&mut self, side: Color, reply: Move) {
+        let position = format!("{} {}", self.command, reply.to_uci(self.rules.variant()));
+        let arguments = MatchClock::go_arguments(&self.timers, side);
+        self.players[side.index()].send(&format!("{position}\ngo ponder {arguments}"));
+        self.expected[side.index()] = Some(reply);
     }
 
     fn end_pondering(&mut self, side: Color) -> Result<(), Abort> {
@@ -323,32 +332,33 @@ impl Referee<'_> {
     }
 
     fn adjudicate(&self) -> Option<Adjudication> {
-        // The last scores, as the side that has just moved sees them.
-        let agreed = |plies: usize, holds: &dyn Fn(i32) -> bool| {
-            let recent = self
-                .claims
-                .iter()
-                .rev()
-                .take(plies)
-                .zip([1, -1].into_iter().cycle());
-            recent
-                .filter(|((claim, _), sign)| {
-                    claim.is_some_and(|claim| holds(claim.centipawns.saturating_mul(*sign)))
-                })
-                .count()
-                == plies
-        };
         let &MatchRules { resign, draw, .. } = self.rules;
         let position = self.game.position();
-        if resign > 0 && agreed(6, &|score| score <= -resign) {
+        let may_draw = draw > 0 && position.fullmove_number() > 34;
+        if resign > 0 && self.both_agree(6, |score| score <= -resign) {
             Some(Adjudication::Win(position.side()))
-        } else if resign > 0 && agreed(6, &|score| score >= resign) {
+        } else if resign > 0 && self.both_agree(6, |score| score >= resign) {
             Some(Adjudication::Win(!position.side()))
+        } else if may_draw && self.both_agree(16, |score| score.saturating_abs() <= draw) {
+            Some(Adjudication::Draw)
         } else {
-            (draw > 0
-                && position.fullmove_number() > 34
-                && agreed(16, &|score| score.saturating_abs() <= draw))
-            .then_some(Adjudication::Draw)
+            None
         }
+    }
+
+    /// Whether something `holds` of the scores of the last `plies`, as the side that has just moved sees them.
+    fn both_agree(&self, plies: usize, holds: impl Fn(i32) -> bool) -> bool {
+        let mut latest_first = self.claims.iter().rev();
+        let mut sign = 1;
+        for _ in 0..plies {
+            let Some((Some(claim), _)) = latest_first.next() else {
+                return false;
+            };
+            if !holds(claim.centipawns.saturating_mul(sign)) {
+                return false;
+            }
+            sign = -sign;
+        }
+        true
     }
 }

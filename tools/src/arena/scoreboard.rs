@@ -88,20 +88,19 @@ impl Scoreboard {
     pub fn add(&mut self, number: u64, played: &PlayedGame) -> Evidence {
         let first = color_of_first(number);
         self.finished.insert(number);
-        let half_points = played
-            .winner
-            .map_or(1, |winner| if winner == first { 2 } else { 0 });
+        let half_points = match played.winner {
+            Some(winner) if winner == first => 2,
+            Some(_) => 0,
+            None => 1,
+        };
         let game = GameSummary {
             fingerprint: played.fingerprint,
             half_points,
         };
         let evidence = self.count_game(first, game);
         match self.half_played.remove(&(number / 2)) {
-            Some(other) => self.count_pair(if first == Color::White {
-                [game, other]
-            } else {
-                [other, game]
-            }),
+            Some(other) if first == Color::White => self.count_pair([game, other]),
+            Some(other) => self.count_pair([other, game]),
             None => _ = self.half_played.insert(number / 2, game),
         }
         for &(side, fault) in &played.faults {
@@ -130,18 +129,14 @@ impl Scoreboard {
     /// may end before its original. A new game beside a used one is left out too: alone, it would measure
     /// the opening's bias, not the engines.
     fn count_pair(&mut self, games: [GameSummary; 2]) {
-        if self
-            .seen
-            .iter()
-            .zip(games)
-            .all(|(seen, game)| seen.get(&game.fingerprint) == Some(&false))
-        {
-            self.seen
-                .iter_mut()
-                .zip(games)
-                .for_each(|(seen, game)| _ = seen.insert(game.fingerprint, true));
-            self.pairs.0[games[0].half_points + games[1].half_points] += 1;
+        let is_unused = |side: usize| self.seen[side].get(&games[side].fingerprint) == Some(&false);
+        if !(is_unused(0) && is_unused(1)) {
+            return;
         }
+        for (seen, game) in self.seen.iter_mut().zip(games) {
+            seen.insert(game.fingerprint, true);
+        }
+        self.pairs.0[games[0].half_points + games[1].half_points] += 1;
     }
 
     /// Whether more games would be of no use.
@@ -186,11 +181,11 @@ impl Scoreboard {
             self.pairs.0
         );
         if let Some([elo0, elo1]) = self.hypotheses {
-            let verdict =
-                self.verdict.map_or(
-                    "undecided",
-                    |passed| if passed { "passed" } else { "failed" },
-                );
+            let verdict = match self.verdict {
+                Some(true) => "passed",
+                Some(false) => "failed",
+                None => "undecided",
+            };
             text += &format!("\nSPRT of {elo0} against {elo1} Elo: {verdict}");
         }
         if self.repeats_in_a_row >= MOST_REPEATS {

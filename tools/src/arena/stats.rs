@@ -27,12 +27,11 @@ impl Pentanomial {
     pub fn elo(self) -> [f64; 3] {
         let count = self.count() as f64;
         let mean_of = |value: &dyn Fn(f64) -> f64| {
-            self.0
-                .iter()
-                .zip(SCORES)
-                .map(|(&n, score)| n as f64 * value(score))
-                .sum::<f64>()
-                / count
+            let mut total = 0.0;
+            for (pairs, score) in self.0.into_iter().zip(SCORES) {
+                total += pairs as f64 * value(score);
+            }
+            total / count
         };
         let mean = mean_of(&|score| score);
         let variance = mean_of(&|score| (score - mean).powi(2));
@@ -55,28 +54,25 @@ impl Pentanomial {
     /// frequency by 1 + λ(score − mean), for the λ that gives it this mean.
     fn log_likelihood(self, mean: f64) -> f64 {
         // An outcome that has not been seen is still possible.
-        let terms = || {
-            self.0
-                .iter()
-                .zip(SCORES)
-                .map(|(&n, score)| ((n as f64).max(1e-3), score - mean))
+        let counts = self.0.map(|pairs| (pairs as f64).max(1e-3));
+        let offsets = SCORES.map(|score| score - mean);
+        let sum_of = |term: &dyn Fn(f64) -> f64| -> f64 {
+            (0..5).map(|i| counts[i] * term(offsets[i])).sum()
         };
+        // λ is found by bisection.
         let mut low = -1.0 / (1.0 - mean);
         let mut high = 1.0 / mean;
         for _ in 0..60 {
             let lambda = f64::midpoint(low, high);
-            let excess: f64 = terms()
-                .map(|(n, offset)| n * offset / (1.0 + lambda * offset))
-                .sum();
+            let excess = sum_of(&|offset| offset / (1.0 + lambda * offset));
             if excess > 0.0 {
-                low = lambda
+                low = lambda;
             } else {
-                high = lambda
+                high = lambda;
             }
         }
-        -terms()
-            .map(|(n, offset)| n * (f64::midpoint(low, high) * offset).ln_1p())
-            .sum::<f64>()
+        let lambda = f64::midpoint(low, high);
+        -sum_of(&|offset| (lambda * offset).ln_1p())
     }
 
     /// `Some(true)` once `elo1` is accepted, `Some(false)` once `elo0` is; each wrongly 5% of the time.

@@ -20,22 +20,39 @@ pub fn drive(position: &Position) -> i32 {
     if count(Role::Pawn) > 0 || !can_force_mate {
         return 0;
     }
-    let place = |square: Square| (i32::from(square.file()), i32::from(square.rank()));
-    let (file, rank) = place(position.king(loser));
-    let (other_file, other_rank) = place(position.king(!loser));
-    let closeness = 14 - (file - other_file).abs() - (rank - other_rank).abs();
-    let cornered = match position.role(Role::Bishop).into_iter().next().map(place) {
-        Some((x, y)) if position.occupied().len() == 4 && count(Role::Knight) == 1 => {
-            2 * if (x + y) % 2 == 0 {
+    let king = position.king(loser);
+    let other_king = position.king(!loser);
+    let steps_apart =
+        king.file().abs_diff(other_king.file()) + king.rank().abs_diff(other_king.rank());
+    let closeness = 14 - i32::from(steps_apart);
+    let bonus = 60 * cornering(position, king) + 20 * closeness;
+    if position.side() == loser {
+        -bonus
+    } else {
+        bonus
+    }
+}
+
+/// How near the bare `king` is to where it can be mated.
+fn cornering(position: &Position, king: Square) -> i32 {
+    let file = i32::from(king.file());
+    let rank = i32::from(king.rank());
+    let has_knight_and_one_more =
+        position.occupied().len() == 4 && position.role(Role::Knight).len() == 1;
+    match position.role(Role::Bishop).into_iter().next() {
+        Some(bishop) if has_knight_and_one_more => {
+            // The distance from the long diagonal that joins the two wrong corners.
+            let is_dark = (bishop.file() + bishop.rank()).is_multiple_of(2);
+            let off_diagonal = if is_dark {
                 7 - file - rank
             } else {
                 file - rank
-            }
-            .abs()
+            };
+            2 * off_diagonal.abs()
         }
+        // The distance from the centre.
         _ => ((2 * file - 7).abs() + (2 * rank - 7).abs()) / 2,
-    };
-    (60 * cornered + 20 * closeness) * if position.side() == loser { -1 } else { 1 }
+    }
 }
 
 /// One of the four basic mates, placed at random. Walks reach too few of them.

@@ -63,12 +63,8 @@ impl PackedPosition {
         let mut pieces = u128::from_le_bytes(self.pieces);
         let mut board = Placement::EMPTY;
         for square in occupied {
-            board.put((
-                *Piece::ALL
-                    .get(pieces as usize & 15)
-                    .ok_or(DamagedPosition)?,
-                square,
-            ));
+            let piece = Piece::ALL.get(pieces as usize & 15);
+            board.put((*piece.ok_or(DamagedPosition)?, square));
             pieces >>= 4;
         }
         let pawns = board.pieces(Piece::WhitePawn) | board.pieces(Piece::BlackPawn);
@@ -114,9 +110,8 @@ impl DataFile {
     }
 
     pub fn read(&mut self, first: u64, positions: &mut [PackedPosition]) -> Result<()> {
-        self.file.seek(SeekFrom::Start(
-            HEADER.len() as u64 + first * size_of::<PackedPosition>() as u64,
-        ))?;
+        let offset = HEADER.len() as u64 + first * size_of::<PackedPosition>() as u64;
+        self.file.seek(SeekFrom::Start(offset))?;
         self.file
             .read_exact(bytemuck::cast_slice_mut(positions))
             .with_context(|| format!("cannot read {}", self.name))

@@ -132,7 +132,7 @@ impl<'a> Walker<'a> {
             30_000
         };
         // Endings last long, and would be nearly half the data if every walk went on to the end.
-        let fewest_men = self.rng.random_range(4..22);
+        let fewest_pieces = self.rng.random_range(4..22);
         let mut game = Game::new(seed);
         let mut decided_plies = 0;
         for _ in 0..self.args.plies {
@@ -145,7 +145,7 @@ impl<'a> Walker<'a> {
             self.label_search_tree(position);
             decided_plies += u32::from(score.abs() > HOPELESS);
             let stalled = position.halfmove_clock() > 24 || position.is_insufficient_material();
-            if decided_plies > 8 || stalled || position.occupied().len() < fewest_men {
+            if decided_plies > 8 || stalled || position.occupied().len() < fewest_pieces {
                 return;
             }
         }
@@ -173,13 +173,12 @@ impl<'a> Walker<'a> {
         if self.rng.random_bool(self.args.detour_chance) {
             self.detour(*game.position(), lead);
         }
-        let player = self
-            .player
-            .as_mut()
-            .filter(|_| !self.rng.random_ratio(1, OWN_MOVE_RARITY))?;
-        player
-            .choose(game, nodes)
-            .filter(|&(score, _)| score <= lead)
+        let player = self.player.as_mut()?;
+        if self.rng.random_ratio(1, OWN_MOVE_RARITY) {
+            return None;
+        }
+        let (score, mv) = player.choose(game, nodes)?;
+        (score <= lead).then_some((score, mv))
     }
 
     /// A search costs as much as dozens of labels. These steps make the most of each, and stray from the game
@@ -239,13 +238,12 @@ impl<'a> Walker<'a> {
     }
 
     fn label_search_tree(&mut self, root: &Position) {
-        let Some(player) = self
-            .player
-            .as_mut()
-            .filter(|_| self.rng.random_bool(self.args.searched))
-        else {
+        let Some(player) = &mut self.player else {
             return;
         };
+        if !self.rng.random_bool(self.args.searched) {
+            return;
+        }
         for position in player.tree(root) {
             if self.rng.random_ratio(1, SEARCHED_THINNING) {
                 self.label(&position, self.args.keep_decided);
@@ -255,24 +253,27 @@ impl<'a> Walker<'a> {
 
     /// Returns the position's score, and keeps it unless it is thinned out.
     fn label(&mut self, position: &Position, keep_decided: f64) -> i32 {
-        let mut is_new = false;
-        let score = *self.scores.entry(position.key()).or_insert_with(|| {
-            is_new = true;
-            if position.is_insufficient_material() {
-                return 0;
-            }
-            // Teachers err in different places, so their mean is nearer the truth, and smoother to learn.
-            let score = |teacher: &mut TeacherEvaluator| with_cpu!(Isa::chosen(), cpu => teacher.score(cpu, position));
-            self.teachers.iter_mut().map(score).sum::<i32>() / self.teachers.len() as i32 + bare_king::drive(position)
-        });
-        if (is_new || !self.args.distinct)
-            && (score.abs() <= DECIDED || self.rng.random_bool(keep_decided))
-        {
-            self.kept.push(PackedPosition::new(
-                position,
-                score.clamp(-30_000, 30_000) as i16,
-            ));
+        let known = self.scores.get(&position.key()).copied();
+        let score = known.unwrap_or_else(|| self.ask_teachers(position));
+        let is_duplicate = known.is_some() && self.args.distinct;
+        if !is_duplicate && (score.abs() <= DECIDED || self.rng.random_bool(keep_decided)) {
+            let label = score.clamp(-30_000, 30_000) as i16;
+            self.kept.push(PackedPosition::new(position, label));
         }
+        score
+    }
+
+    /// Teachers err in different places, so their mean is nearer the truth, and smoother to learn.
+    fn ask_teachers(&mut self, position: &Position) -> i32 {
+        let mut score = 0;
+        if !position.is_insufficient_material() {
+            let mut total = 0;
+            for teacher in &mut self.teachers {
+                total += with_cpu!(Isa::chosen(), cpu => teacher.score(cpu, position));
+            }
+            score = total / self.teachers.len() as i32 + bare_king::drive(position);
+        }
+        self.scores.insert(position.key(), score);
         score
     }
 

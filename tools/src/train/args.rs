@@ -120,14 +120,8 @@ impl TrainArgs {
             ("--seeds", &walk.seeds),
         ] {
             if !paths.is_empty() {
-                identity.set(
-                    flag,
-                    paths
-                        .iter()
-                        .map(|path| content(path))
-                        .collect::<Result<Vec<_>>>()?
-                        .join(", "),
-                );
+                let contents: Result<Vec<_>> = paths.iter().map(|path| content(path)).collect();
+                identity.set(flag, contents?.join(", "));
             }
         }
         let settings: [(&str, &dyn std::fmt::Debug); _] = [
@@ -153,9 +147,9 @@ impl TrainArgs {
             ("--typical-slope", &gradient.typical_slope),
             ("--stochastic-rounding", &gradient.stochastic_rounding),
         ];
-        settings
-            .into_iter()
-            .for_each(|(flag, value)| identity.set(flag, value));
+        for (flag, value) in settings {
+            identity.set(flag, value);
+        }
         if let Some(count) = shape.king_buckets {
             identity.set("--king-buckets", count);
         }
@@ -191,9 +185,10 @@ impl Schedule {
     /// The learning rate at a step. Large steps find a good region quickly, and small ones at the end settle
     /// the noise that they leave.
     pub fn rate(&self, step: u64) -> f32 {
-        let warmth = ((step.saturating_sub(self.first_step()) + 1) as f64 / WARM_UP_STEPS).min(1.0);
-        (warmth * (self.rate + (self.final_rate - self.rate) * step as f64 / self.steps() as f64))
-            as f32
+        let steps_so_far = step.saturating_sub(self.first_step()) + 1;
+        let warmth = (steps_so_far as f64 / WARM_UP_STEPS).min(1.0);
+        let change = (self.final_rate - self.rate) * step as f64 / self.steps() as f64;
+        (warmth * (self.rate + change)) as f32
     }
 }
 

@@ -92,26 +92,20 @@ impl Checkpoint {
     }
 
     fn read(file: &[u8]) -> Result<Self, CheckpointError> {
-        let (
-            Preamble {
-                shape,
-                age,
-                progress,
-            },
-            mut rest,
-        ) = open_envelope(file).ok_or(CheckpointError::Damaged)?;
-        let mut student = Student {
-            age,
-            ..Student::zeroed(shape)?
-        };
-        let filled = student
-            .state()
-            .all(|floats| rest.read_exact(cast_slice_mut(floats)).is_ok());
-        if filled && rest.is_empty() {
-            Ok(Self { student, progress })
-        } else {
-            Err(CheckpointError::Damaged)
+        let (preamble, mut rest) = open_envelope(file).ok_or(CheckpointError::Damaged)?;
+        let mut student = Student::zeroed(preamble.shape)?;
+        student.age = preamble.age;
+        for floats in student.state() {
+            rest.read_exact(cast_slice_mut(floats))
+                .map_err(|_| CheckpointError::Damaged)?;
         }
+        if !rest.is_empty() {
+            return Err(CheckpointError::Damaged);
+        }
+        Ok(Self {
+            student,
+            progress: preamble.progress,
+        })
     }
 
     pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
@@ -128,9 +122,9 @@ impl Checkpoint {
             &preamble,
         ]
         .concat();
-        student
-            .state()
-            .for_each(|floats| file.extend_from_slice(cast_slice(floats)));
+        for floats in student.state() {
+            file.extend_from_slice(cast_slice(floats));
+        }
         file.extend(crc32fast::hash(&file).to_le_bytes());
         files::replace(path, &file)
     }
@@ -138,17 +132,15 @@ impl Checkpoint {
 
 /// The preamble and the floats of a sound file.
 fn open_envelope(file: &[u8]) -> Option<(Preamble, &[u8])> {
-    let (body, _) = file
-        .split_last_chunk()
-        .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
+    let (body, checksum) = file.split_last_chunk()?;
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+        return None;
+    }
     let (length, rest) = split_word(body.get(SIGNATURE.len() + size_of::<u32>()..)?)?;
     let (preamble, floats) = rest.split_at_checked(length as usize)?;
     let preamble: Preamble = serde_json::from_slice(preamble).ok()?;
-    preamble
-        .shape
-        .validate()
-        .is_ok()
-        .then_some((preamble, floats))
+    preamble.shape.validate().ok()?;
+    Some((preamble, floats))
 }
 
 fn split_word(bytes: &[u8]) -> Option<(u32, &[u8])> {

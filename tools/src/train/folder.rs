@@ -29,9 +29,9 @@ impl RunFolder {
     pub fn open(args: &TrainArgs) -> Result<(Self, Checkpoint)> {
         let [checkpoint, network, log, lock] =
             ["checkpoint", "network.nnue", "loss.csv", "lock"].map(|name| args.out.join(name));
-        [&checkpoint, &network, &log]
-            .into_iter()
-            .try_for_each(|output| files::ensure_apart(output, args.inputs()))?;
+        for output in [&checkpoint, &network, &log] {
+            files::ensure_apart(output, args.inputs())?;
+        }
         let identity = args.identity()?;
         let name = args.out.display();
         fs::create_dir_all(&args.out).with_context(|| format!("cannot create {name}"))?;
@@ -97,6 +97,11 @@ impl RunFolder {
     }
 }
 
+fn is_network(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("nnue")
+}
+
 fn load_checkpoint(path: &Path) -> Result<Checkpoint> {
     Checkpoint::load(path).with_context(|| files::cannot_read(path))
 }
@@ -120,11 +125,7 @@ fn start(args: &TrainArgs) -> Result<Checkpoint> {
     };
     let student = match &args.from {
         None => Student::random(args.shape.resolve(None)?, args.seed)?,
-        Some(path)
-            if path
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) =>
-        {
+        Some(path) if is_network(path) => {
             import(Network::open(path).with_context(|| files::cannot_read(path))?)?
         }
         Some(path) => {

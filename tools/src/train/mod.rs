@@ -56,9 +56,9 @@ fn train(
 ) -> Result<()> {
     let held_out = feed::held_out(args)?;
     // Damage shows now, rather than at the first save.
-    held_out
-        .iter()
-        .try_for_each(|position| position.unpack().map(drop))?;
+    for position in &held_out {
+        position.unpack()?;
+    }
     let feed = Feed::open(args, state.progress.step)?;
     let bar = progress::bar(args.schedule.steps() * BATCH as u64, "samples");
     let mut trainer = Trainer {
@@ -147,10 +147,9 @@ fn measure(
     let mut losses = Losses::default();
     for positions in positions.chunks(BATCH) {
         batch.fill(cpu, student.shape, positions)?;
-        student
-            .scores(cpu, &batch)?
-            .into_iter()
-            .for_each(|(score, target)| _ = losses.judge(score, target, 2.0));
+        for (score, target) in student.scores(cpu, &batch)? {
+            losses.judge(score, target, 2.0);
+        }
     }
     Ok(losses)
 }

@@ -56,12 +56,8 @@ impl<T: Pod> Adam<T> {
         let [values, means, squares] = self.parts().map(floats_mut);
         let novelty = pace.novelty();
         let shrink = pace.shrink();
-        for (((value, mean), square), &slope) in values
-            .iter_mut()
-            .zip(means)
-            .zip(squares)
-            .zip(floats(gradient))
-        {
+        let states = values.iter_mut().zip(means).zip(squares);
+        for (((value, mean), square), &slope) in states.zip(floats(gradient)) {
             // The small constants keep idle parameters from decaying into slow subnormal numbers.
             *mean = *mean * MOMENTUM + slope * (1.0 - MOMENTUM) + 1e-20;
             *square += (slope * slope + 1e-12 - *square) * novelty;

@@ -49,14 +49,12 @@ impl Student {
     pub fn random(shape: Shape, seed: u64) -> io::Result<Self> {
         let mut student = Self::zeroed(shape)?;
         let mut rng = SmallRng::seed_from_u64(seed);
-        student
-            .tiles
-            .iter_mut()
-            .for_each(|tile| tile.randomise(&mut rng));
-        student
-            .stacks
-            .iter_mut()
-            .for_each(|stack| stack.randomise(&mut rng));
+        for tile in &mut student.tiles {
+            tile.randomise(&mut rng);
+        }
+        for stack in &mut student.stacks {
+            stack.randomise(&mut rng);
+        }
         Ok(student)
     }
 
@@ -64,16 +62,12 @@ impl Student {
     /// features `shape` has beyond it start at zero, which changes no score.
     pub fn import(network: &Network, shape: Shape) -> io::Result<Self> {
         let mut student = Self::zeroed(shape)?;
-        student
-            .tiles
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, tile)| tile.import(shape, index, network));
-        student
-            .stacks
-            .iter_mut()
-            .enumerate()
-            .for_each(|(bucket, stack)| stack.import(bucket, network));
+        for (index, tile) in student.tiles.iter_mut().enumerate() {
+            tile.import(shape, index, network);
+        }
+        for (bucket, stack) in student.stacks.iter_mut().enumerate() {
+            stack.import(bucket, network);
+        }
         Ok(student)
     }
 
@@ -81,14 +75,12 @@ impl Student {
     pub fn export(&mut self) -> io::Result<Network> {
         self.round();
         let mut network = Network::zeroed(self.shape)?;
-        self.tiles
-            .iter()
-            .enumerate()
-            .for_each(|(index, tile)| tile.export(index, &mut network));
-        self.stacks
-            .iter()
-            .enumerate()
-            .for_each(|(bucket, stack)| stack.export(bucket, &mut network));
+        for (index, tile) in self.tiles.iter().enumerate() {
+            tile.export(index, &mut network);
+        }
+        for (bucket, stack) in self.stacks.iter().enumerate() {
+            stack.export(bucket, &mut network);
+        }
         Ok(network)
     }
 
@@ -110,10 +102,9 @@ impl Student {
     pub fn accumulate(&self, cpu: impl Vectors, batch: &Batch) -> io::Result<Strips> {
         let accumulate = |tile: &Tile| {
             let mut strips = StripTable::new()?;
-            batch
-                .king_buckets
-                .iter()
-                .for_each(|accumulators| tile.forward(cpu, accumulators, &mut strips));
+            for accumulators in &batch.king_buckets {
+                tile.forward(cpu, accumulators, &mut strips);
+            }
             Ok(strips)
         };
         self.tiles
@@ -184,23 +175,18 @@ impl Student {
         let step_tile = |(index, (tile, strips)): (usize, (&mut Tile, &mut StripTable))| {
             // The table that this thread has just read is in its cache, and so the best one to write to.
             thread_local!(static SPARE: RefCell<Option<StripTable>> = const { RefCell::new(None) });
-            let mut gradients =
-                std::mem::replace(strips, SPARE.take().map_or_else(StripTable::new, Ok)?);
+            let spare = SPARE.take().map_or_else(StripTable::new, Ok)?;
+            let mut gradients = std::mem::replace(strips, spare);
             tile.step(cpu, batches, &visits, [&mut gradients, strips], pace);
             SPARE.set(Some(gradients));
             // The scales of the bytes follow the gradients within about fifty steps.
-            for (column, square) in tile
-                .column_squares
-                .as_flattened_mut()
-                .iter_mut()
-                .enumerate()
-            {
-                let sum: f32 = findings
-                    .iter()
-                    .map(|found| found.column_squares[index].as_flattened()[column])
-                    .sum();
-                *square += (sum / (2.0 * losses.count() as f32) + 1e-10 - *square)
-                    * pace.novelty().max(0.02);
+            let novelty = pace.novelty().max(0.02);
+            let accumulators = 2.0 * losses.count() as f32;
+            let squares = tile.column_squares.as_flattened_mut();
+            for (column, square) in squares.iter_mut().enumerate() {
+                let of_task = |found: &Findings| found.column_squares[index].as_flattened()[column];
+                let sum: f32 = findings.iter().map(of_task).sum();
+                *square += (sum / accumulators + 1e-10 - *square) * novelty;
             }
             io::Result::Ok(())
         };
@@ -217,11 +203,11 @@ impl Student {
             .enumerate()
             .with_max_len(1);
         let stacks = self.stacks.par_iter_mut().enumerate();
-        rayon::join(
+        let (stepped, ()) = rayon::join(
             || tiles.try_for_each(step_tile),
             || stacks.for_each(step_stack),
-        )
-        .0?;
+        );
+        stepped?;
         self.age += 1;
         Ok(losses)
     }

@@ -102,10 +102,8 @@ impl Task<'_> {
                 let tiles = self.strips.len();
                 let parts = products.as_chunks_mut::<PAIRS>().0;
                 for (tile, strips) in self.strips.iter().enumerate() {
-                    for (accumulator, strip) in strips[2 * BLOCK * block..][..2 * targets.len()]
-                        .iter()
-                        .enumerate()
-                    {
+                    let strips = &strips[2 * BLOCK * block..][..2 * targets.len()];
+                    for (accumulator, strip) in strips.iter().enumerate() {
                         parts[accumulator * tiles + tile] = multiply_pairs(strip);
                     }
                 }
@@ -162,11 +160,9 @@ impl Task<'_> {
                         let (strips, later) =
                             self.strips[tile][2 * BLOCK * block..].split_at_mut(2 * BLOCK);
                         // Another core may have written the next block's strips.
-                        later
-                            .as_chunks::<BLOCK>()
-                            .0
-                            .get(side)
-                            .inspect(|next| next.iter().for_each(prefetch));
+                        if let Some(next) = later.as_chunks::<BLOCK>().0.get(side) {
+                            next.iter().for_each(prefetch);
+                        }
                         let scales = &scales[tile];
                         let squares = &mut found.column_squares[tile];
                         for (sample, at) in at_products[..targets.len()].iter().enumerate() {
@@ -192,16 +188,11 @@ struct Noise {
 
 impl Noise {
     fn new(stochastic: bool, mut rng: SmallRng) -> Self {
-        Self {
-            table: std::array::from_fn(|_| {
-                if stochastic {
-                    rng.random::<f32>() - 0.5
-                } else {
-                    0.0
-                }
-            }),
-            rng,
+        let mut table = [0.0; _];
+        if stochastic {
+            table.fill_with(|| rng.random::<f32>() - 0.5);
         }
+        Self { table, rng }
     }
 
     #[inline(always)]
@@ -216,7 +207,7 @@ impl Noise {
 fn multiply_pairs(strip: &Strip) -> [u8; PAIRS] {
     let mut products = [0; PAIRS];
     for (pair, product) in products.iter_mut().enumerate() {
-        let [first, second] = strip.factors(pair);
+        let [first, second] = strip.pair(pair);
         *product = ((first * second) >> ACTIVATION_BITS) as u8;
     }
     products
@@ -246,7 +237,7 @@ fn gradient_at_factors(
     Strip::from_fn(
         #[inline(always)]
         |pair| {
-            let factors = clipped.factors(pair);
+            let factors = clipped.pair(pair);
             let mut bytes = [0; 2];
             for (half, byte) in bytes.iter_mut().enumerate() {
                 let own = f32::from(factors[half]);

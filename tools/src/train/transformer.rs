@@ -275,7 +275,7 @@ impl Tile {
         scatter(self.rounded_bias, network.bias_mut(), tile);
         for feature in 0..network.shape().features() {
             let weights = [0, 1]
-                .map(|half| std::array::from_fn(|i| self.rounded[feature].factors(i)[half] as i8));
+                .map(|half| std::array::from_fn(|i| self.rounded[feature].pair(i)[half] as i8));
             let mut row = network.row(feature);
             scatter(weights, &mut row, tile);
             network.set_row(feature, &row);
