@@ -53,13 +53,12 @@ impl DerefMut for StripTable {
 #[inline(always)]
 pub fn sum_strips(table: &[Strip; 1 << 16], list: &[[u16; 4]]) -> Factors<i16> {
     let mut sums = SumBlock::zeroed();
+    sums.cancel_offsets(4 * list.len() as i16);
     for four in list {
         for &number in four {
             sums.add(&table[usize::from(number)]);
         }
     }
     // Seeing through this, the compiler would take the vectors apart to finish each lane by itself.
-    let mut sums = std::hint::black_box(sums);
-    sums.cancel_offsets(4 * list.len() as i16);
-    sums.unpack()
+    std::hint::black_box(sums).unpack()
 }
