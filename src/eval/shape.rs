@@ -4,8 +4,11 @@ use super::features::{PAWN_PAIR_FEATURES, PIECE_SQUARES, TACTICAL_FEATURES};
 use super::kernels::MAX_PRODUCTS;
 use super::king_buckets::{MAX_KING_BUCKETS, king_bucket};
 
-/// Accumulators are worked on this many columns at a time, which is what AVX2's registers hold.
-pub const TILE_COLUMNS: usize = 128;
+/// Every width is a multiple of this.
+const WIDTH_STEP: usize = 128;
+/// Accumulators are worked on this many columns at a time: eight vectors of AVX2, or of WebAssembly. Those
+/// fit the registers, with room for the weights.
+pub const TILE_COLUMNS: usize = if cfg!(target_family = "wasm") { 64 } else { 128 };
 
 /// The sizes are values, not type parameters, so that the search is compiled once for all networks. The
 /// loops run over whole tiles, which keeps the price small.
@@ -26,7 +29,7 @@ pub struct Shape {
 #[non_exhaustive]
 pub enum ShapeError {
     /// The accumulators have this many columns.
-    #[error("the width is {0}, and must be a multiple of {TILE_COLUMNS} up to {MAX_PRODUCTS}")]
+    #[error("the width is {0}, and must be a multiple of {WIDTH_STEP} up to {MAX_PRODUCTS}")]
     Width(usize),
     /// There are this many king buckets.
     #[error("it has {0} king buckets, and must have 1, 2, 4, 8 or 16")]
@@ -54,7 +57,7 @@ impl Shape {
 
     /// The shape itself, if the engine can run it.
     pub fn validate(self) -> Result<Self, ShapeError> {
-        if !(1..=MAX_PRODUCTS).contains(&self.width) || !self.width.is_multiple_of(TILE_COLUMNS) {
+        if !(1..=MAX_PRODUCTS).contains(&self.width) || !self.width.is_multiple_of(WIDTH_STEP) {
             Err(ShapeError::Width(self.width))
         } else if !self.king_buckets.is_power_of_two() || self.king_buckets > MAX_KING_BUCKETS {
             Err(ShapeError::KingBuckets(self.king_buckets))
