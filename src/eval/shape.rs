@@ -8,7 +8,11 @@ use super::king_buckets::{MAX_KING_BUCKETS, king_bucket};
 const WIDTH_STEP: usize = 128;
 /// Accumulators are worked on this many columns at a time: eight vectors of AVX2, or of WebAssembly. Those
 /// fit the registers, with room for the weights.
-pub const TILE_COLUMNS: usize = if cfg!(target_family = "wasm") { 64 } else { 128 };
+pub const TILE_COLUMNS: usize = if cfg!(target_family = "wasm") {
+    64
+} else {
+    128
+};
 
 /// The sizes are values, not type parameters, so that the search is compiled once for all networks. The
 /// loops run over whole tiles, which keeps the price small.
