@@ -7,8 +7,8 @@ use bytemuck::cast;
 use super::{FIRST_OUTPUTS, GroupWeights, Kernels};
 use crate::cpu::{Avx512, Cpu, Portable};
 
-/// Whether the CPU lowers its clock while it multiplies vectors of 512 bits. Intel's do, and for long
-/// enough to slow the whole search by a tenth. Adding such vectors costs them little.
+/// Whether the CPU lowers its clock while it multiplies vectors of 512 bits. Intel's are taken to. On
+/// Ice Lake, multiplying such vectors slows the whole search by a tenth, and adding them does not.
 #[inline(always)]
 fn slows_down() -> bool {
     // Only AMD's have SSE4a.
